@@ -1,0 +1,1 @@
+"""Hadoop's command line and MapReduce in Python."""

@@ -1,0 +1,62 @@
+"""The entry point. It imports only the command that was asked for, since start-up time is a feature."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from minihadoop.cli.commands import COMMANDS
+from minihadoop.core.errors import MinihadoopError, UsageError, describe, warn
+
+
+def main() -> None:
+    if os.name == "nt":
+        sys.exit("minihadoop needs Linux or macOS. On Windows, run `wsl --install` and install it there.")
+    for stream in (sys.stdout, sys.stderr):
+        if stream:  # names that are not UTF-8 are printed as the bytes they were
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
+    try:
+        code = dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # `-cat ... | head` has what it wanted
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        code = 0
+    except KeyboardInterrupt:
+        code = 130
+    except (MinihadoopError, OSError) as error:
+        warn(describe(error))
+        code = getattr(error, "exit_code", 1)
+    sys.exit(code)
+
+
+def dispatch(args: list[str]) -> int:
+    args = _apply_config_option(args)
+    name = args[0] if args else "--help"
+    if name in COMMANDS:
+        return _run(COMMANDS[name].module, args[1:])
+    if name in ("--version", "-version"):
+        return _run("version", [])
+    if name.startswith("-") or name == "help":
+        return _run("overview", ["--help"] if name in ("help", "-help", "-h") or not args else args)
+    if "." in name or name[:1].isupper():
+        return _run("java_class", args)
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(name, COMMANDS, n=1)
+    hint = f"Did you mean {nearest[0]}?" if nearest else "See: minihadoop --help"
+    raise UsageError(f"{name}: Unknown command. {hint}")
+
+
+def _apply_config_option(args: list[str]) -> list[str]:
+    if not args or args[0].partition("=")[0] != "--config":
+        return args
+    folder, *rest = [args[0].partition("=")[2], *args[1:]] if "=" in args[0] else args[1:] or [""]
+    if not os.path.isdir(folder):
+        raise UsageError(f"--config needs a configuration folder, and {folder!r} is not one.")
+    os.environ["MINIHADOOP_CONF_DIR"] = os.path.abspath(folder)  # so that commands run by a job agree
+    return rest
+
+
+def _run(module: str, args: list[str]) -> int:
+    code: int = __import__(f"minihadoop.cli.{module}", fromlist=["run"]).run(args)
+    return code

@@ -1,0 +1,1 @@
+"""Configuration, errors, ids and locks: what every other layer needs."""

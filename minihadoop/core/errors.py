@@ -1,0 +1,44 @@
+"""Our own errors, and the one place that words errors and warnings for the terminal."""
+
+from __future__ import annotations
+
+import sys
+
+
+class MinihadoopError(Exception):
+    """A failure that the user can act on. Its text is the whole report: no traceback is shown."""
+
+    exit_code = 1
+
+
+class UsageError(MinihadoopError):
+    """The command line itself is wrong."""
+
+    exit_code = 255
+
+
+class ConfigurationError(MinihadoopError):
+    """A configuration file or a setting is malformed, or asks for something unsupported."""
+
+
+def describe(error: BaseException) -> str:
+    """Word an error without Python's `[Errno 2]` prefix."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"`{error.filename}': {error.strerror}" if error.filename else error.strerror
+    return str(error) or type(error).__name__
+
+
+def warn(message: str) -> None:
+    print(f"minihadoop: {message}", file=sys.stderr, flush=True)
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Say how to install an extra if one of its modules is missing."""
+    from importlib.util import find_spec
+
+    for module in modules:
+        if find_spec(module) is None:
+            raise MinihadoopError(
+                f"This needs minihadoop's '{extra}' extra ({module} is not installed). "
+                f'In your clone of minihadoop, run: {sys.executable} -m pip install ".[{extra}]"'
+            )

@@ -1,0 +1,14 @@
+"""Every setting, declared once. These tables yield defaults, checks, old names, `conf` and the docs."""
+
+from minihadoop.core.settings import cluster, java, jobs, storage, streaming, web
+
+GROUPS = {
+    "Storage": storage.SETTINGS,
+    "Jobs": jobs.SETTINGS,
+    "Streaming": streaming.SETTINGS,
+    "Java": java.SETTINGS,
+    "Web": web.SETTINGS,
+    "Cluster": cluster.SETTINGS,
+}
+SETTINGS = {setting.name: setting for group in GROUPS.values() for setting in group}
+NEW_NAMES = {old: setting.name for setting in SETTINGS.values() for old in setting.old_names}

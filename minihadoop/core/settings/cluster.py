@@ -1,0 +1,5 @@
+"""Settings of fully distributed mode."""
+
+from minihadoop.core.settings.setting import Setting
+
+SETTINGS: list[Setting] = []

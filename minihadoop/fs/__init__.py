@@ -1,0 +1,1 @@
+"""One FileSystem protocol, its implementations, and paths on them."""

@@ -1,0 +1,26 @@
+"""Every test gets a private home and working folder, and can run the real command."""
+
+import os
+
+import pytest
+
+from tests.support import BIN, Command
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("HADOOP_", "MINIHADOOP_")):
+            monkeypatch.delenv(name)
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("MINIHADOOP_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def mh():
+    command = Command()
+    yield command
+    command.stop_all()
