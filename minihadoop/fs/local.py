@@ -1,0 +1,239 @@
+"""The machine's own files, as `file://`."""
+
+from __future__ import annotations
+
+import errno
+import grp
+import os
+import pwd
+import stat
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cache
+from typing import BinaryIO
+
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.base import Capacity, ContentSummary, FileChecksum, FileStatus
+from minihadoop.fs.paths import join, parent_of
+
+BLOCK_SIZE = 32 << 20  # what Hadoop reports for local files
+
+
+class LocalFileSystem:
+    uri = "file://"
+
+    def home(self) -> str:
+        return os.path.expanduser("~")
+
+    def working_directory(self) -> str:
+        return os.getcwd()
+
+    def status(self, path: str) -> FileStatus:
+        try:
+            found = os.stat(path)
+        except OSError:
+            found = os.lstat(path)  # a link to nowhere can still be listed and removed
+        return FileStatus(
+            path,
+            stat.S_ISDIR(found.st_mode),
+            found.st_size,
+            1,
+            BLOCK_SIZE,
+            found.st_mtime_ns // 1_000_000,
+            found.st_atime_ns // 1_000_000,
+            _user(found.st_uid),
+            _group(found.st_gid),
+            found.st_mode & 0o1777,
+        )
+
+    def listdir(self, path: str, *, after: str = "", limit: int | None = None) -> list[FileStatus]:
+        entries = []
+        for name in sorted(name for name in os.listdir(path) if name > after):
+            if len(entries) == limit:
+                break
+            with suppress(FileNotFoundError):  # removed since it was listed
+                entries.append(self.status(join(path, name)))
+        return entries
+
+    def summary(self, path: str) -> ContentSummary:
+        directories = files = size = 0
+        waiting = [self.status(path)]
+        while waiting:
+            status = waiting.pop()
+            if not status.is_dir:
+                files += 1
+                size += status.size
+                continue
+            directories += 1
+            if status.path == path or not os.path.islink(status.path):
+                waiting += self.listdir(status.path)
+        return ContentSummary(directories, files, size, size)
+
+    def capacity(self, path: str) -> Capacity:
+        disk = os.statvfs(path)
+        blocks = (disk.f_blocks, disk.f_blocks - disk.f_bfree, disk.f_bavail)
+        return Capacity(*(count * disk.f_frsize for count in blocks))
+
+    def checksum(self, path: str) -> FileChecksum | None:
+        if self.status(path).is_dir:
+            raise _error(errno.EISDIR, path)
+        return None
+
+    def open(self, path: str) -> BinaryIO:
+        return open(path, "rb")
+
+    @contextmanager
+    def create(
+        self,
+        path: str,
+        *,
+        overwrite: bool = False,
+        mode: int | None = None,
+        replication: int | None = None,
+        block_size: int | None = None,
+    ) -> Iterator[BinaryIO]:
+        if os.path.isdir(path):
+            raise _error(errno.EISDIR, path)
+        if not os.path.lexists(path):
+            self.mkdirs(parent_of(path), in_the_way=errno.ENOTDIR)
+        elif not overwrite:
+            raise _error(errno.EEXIST, path)
+        elif path.startswith("/dev/") and not path.startswith("/dev/shm/"):
+            with open(path, "ab") as device:  # /dev/stdout is written to, never replaced
+                yield device
+            return
+        draft = join(parent_of(path), f".{os.urandom(6).hex()}._COPYING_")
+        try:
+            with open(draft, "xb") as file:
+                if mode is not None:
+                    os.fchmod(file.fileno(), mode)
+                elif os.path.isfile(path):  # a private file stays private when it is replaced
+                    os.fchmod(file.fileno(), os.stat(path).st_mode & 0o777)
+                yield file
+            (os.replace if overwrite else _rename_new)(draft, path)
+        except BaseException as error:
+            with suppress(OSError):
+                os.unlink(draft)
+            if isinstance(error, OSError) and error.errno and error.filename == draft:
+                raise _error(error.errno, path) from None
+            raise
+
+    @contextmanager
+    def append(self, path: str) -> Iterator[BinaryIO]:
+        size = os.stat(path).st_size
+        with open(path, "ab") as file:
+            try:
+                yield file
+                file.flush()
+            except BaseException:
+                with suppress(OSError):
+                    file.close()
+                os.truncate(path, size)
+                raise
+
+    def truncate(self, path: str, size: int) -> None:
+        if not 0 <= size <= os.stat(path).st_size:
+            raise OSError(errno.EINVAL, "Cannot truncate to a larger file size", path)
+        os.truncate(path, size)
+
+    def mkdirs(self, path: str, mode: int | None = None, *, in_the_way: int = errno.EEXIST) -> None:
+        if os.path.isdir(path):
+            return
+        try:
+            os.makedirs(path, exist_ok=True)
+        except FileExistsError:
+            raise _error(in_the_way, path) from None
+        if mode is not None:
+            os.chmod(path, mode)
+
+    def rename(self, source: str, target: str) -> None:
+        _rename_new(source, target)
+
+    def delete(self, path: str, *, recursive: bool = False) -> None:
+        if not stat.S_ISDIR(os.lstat(path).st_mode):
+            os.unlink(path)
+        elif os.path.realpath(path) == "/":
+            raise _error(errno.EIO, path)
+        elif recursive and os.listdir(path):
+            import shutil
+
+            shutil.rmtree(path)
+        else:
+            os.rmdir(path)
+
+    def set_mode(self, path: str, mode: int) -> None:
+        os.chmod(path, mode)
+
+    def set_owner(self, path: str, owner: str | None, group: str | None) -> None:
+        try:
+            ids = pwd.getpwnam(owner).pw_uid if owner else -1, grp.getgrnam(group).gr_gid if group else -1
+        except KeyError:
+            raise MinihadoopError(
+                f"This machine has no such user or group: {owner or ''}:{group or ''}"
+            ) from None
+        os.chown(path, *ids)
+
+    def set_times(self, path: str, modified_ms: int | None, accessed_ms: int | None) -> None:
+        found = os.stat(path)
+        accessed = found.st_atime_ns if accessed_ms is None else accessed_ms * 1_000_000
+        modified = found.st_mtime_ns if modified_ms is None else modified_ms * 1_000_000
+        os.utime(path, ns=(accessed, modified))
+
+    def set_replication(self, path: str, replication: int) -> None:
+        os.stat(path)  # a local file has one copy, whatever is asked
+
+    def batch(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+
+def _rename_new(source: str, target: str) -> None:
+    """Rename unless the target exists. A plain rename(2) would replace a file or an empty folder."""
+    import ctypes
+
+    libc = ctypes.CDLL(None, use_errno=True)
+    old, new = os.fsencode(source), os.fsencode(target)
+    if sys.platform == "darwin":
+        code = libc.renamex_np(old, new, 4) and ctypes.get_errno()  # RENAME_EXCL
+    elif hasattr(libc, "renameat2"):
+        code = libc.renameat2(-100, old, -100, new, 1) and ctypes.get_errno()  # AT_FDCWD, RENAME_NOREPLACE
+    else:
+        code = errno.ENOSYS
+    if code in (errno.ENOSYS, errno.EINVAL, errno.ENOTSUP):  # as on NFS
+        _claim_and_rename(source, target)
+    elif code:
+        raise _error(code, target if os.path.lexists(source) else source)
+
+
+def _claim_and_rename(source: str, target: str) -> None:
+    """Only one process can create the target, and that one may then replace it."""
+    is_folder = stat.S_ISDIR(os.lstat(source).st_mode)
+    if is_folder:
+        os.mkdir(target)
+    else:
+        os.close(os.open(target, os.O_CREAT | os.O_EXCL))
+    try:
+        os.rename(source, target)
+    except OSError:
+        (os.rmdir if is_folder else os.unlink)(target)
+        raise
+
+
+def _error(code: int, path: str) -> OSError:
+    return OSError(code, os.strerror(code), path)
+
+
+@cache
+def _user(uid: int) -> str:
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        return str(uid)
+
+
+@cache
+def _group(gid: int) -> str:
+    try:
+        return grp.getgrgid(gid).gr_name
+    except KeyError:
+        return str(gid)

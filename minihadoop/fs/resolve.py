@@ -1,0 +1,93 @@
+"""From what the user typed to a file system and a path on it."""
+
+from __future__ import annotations
+
+import os
+
+from minihadoop.core.config import COMMAND_LINE, DEFAULT, Configuration
+from minihadoop.core.errors import ConfigurationError, MinihadoopError
+from minihadoop.core.settings import SETTINGS
+from minihadoop.fs.base import FileSystem
+from minihadoop.fs.paths import Path, join, normalise, split_uri
+
+_DEFAULT_FS = "fs.defaultFS"
+
+
+def resolve(text: str, conf: Configuration) -> Path:
+    """The one path that `text` names, with no globbing."""
+    if not text:
+        raise MinihadoopError("Can not create a Path from an empty string")
+    if "\0" in text:
+        raise MinihadoopError(f"A path cannot hold a NUL character: {text!r}")
+    scheme, _, path = split_uri(text)
+    fs = filesystem_for(text, conf) if scheme else default_filesystem(conf)
+    return Path(fs, normalise(path if path.startswith("/") else join(fs.working_directory(), path)), text)
+
+
+def default_filesystem(conf: Configuration) -> FileSystem:
+    return filesystem_for(default_uri(conf), conf)
+
+
+def is_local(conf: Configuration) -> bool:
+    return default_uri(conf).startswith("file:")
+
+
+def default_uri(conf: Configuration) -> str:
+    """fs.defaultFS as scheme://authority."""
+    text = conf[_DEFAULT_FS].strip()
+    if text.lower() in ("local", "file:"):
+        return "file://"
+    scheme, authority, _ = split_uri(text)
+    if not scheme and ":" in text:  # Hadoop 1 wrote plain host:port
+        scheme, authority = "hdfs", text.rstrip("/")
+    if not scheme:
+        raise ConfigurationError(
+            f"{_DEFAULT_FS} is {text!r} ({conf.source(_DEFAULT_FS)}), but must be a URI such as "
+            "hdfs://localhost:8020, file:/// or webhdfs://HOST:9870."
+        )
+    return f"{scheme}://{authority}"
+
+
+def filesystem_for(uri: str, conf: Configuration) -> FileSystem:
+    """The file system that a URI is on. One without a scheme is on the default."""
+    scheme, authority, _ = split_uri(uri)
+    if not scheme:
+        return default_filesystem(conf)
+    if scheme == "file":
+        if authority not in ("", "localhost"):
+            raise MinihadoopError(f"Wrong FS: {uri}, expected: file:/// (with three slashes)")
+        from minihadoop.fs.local import LocalFileSystem
+
+        return LocalFileSystem()
+    default_scheme, default_authority, _ = split_uri(default_uri(conf))
+    if not authority and scheme == default_scheme:
+        authority = default_authority
+    if scheme == "hdfs":
+        if default_scheme == "hdfs":
+            _refuse_another_machine(default_authority, conf)
+        from minihadoop.fs.hdfs import StoreFileSystem
+
+        return StoreFileSystem(
+            f"hdfs://{authority}" if authority else str(SETTINGS[_DEFAULT_FS].default), conf
+        )
+    if scheme in ("webhdfs", "swebhdfs"):
+        from minihadoop.fs.webhdfs import WebHdfsFileSystem  # type: ignore[import-not-found,unused-ignore]
+
+        remote: FileSystem = WebHdfsFileSystem(f"{scheme}://{authority}", conf)
+        return remote
+    raise MinihadoopError(f'No FileSystem for scheme "{scheme}". Use hdfs, file, webhdfs or swebhdfs.')
+
+
+def _refuse_another_machine(authority: str, conf: Configuration) -> None:
+    """Nobody should take the store on their laptop for the cluster that their site file names."""
+    source = conf.source(_DEFAULT_FS)
+    if source in (DEFAULT, COMMAND_LINE, "program"):
+        return
+    host = (authority[1:].partition("]")[0] if authority[:1] == "[" else authority.partition(":")[0]).lower()
+    machine = os.uname().nodename.lower()
+    ours = ("", "localhost", "localhost.localdomain", "0.0.0.0", "::1", machine, machine.partition(".")[0])
+    if host not in ours and not host.startswith("127."):
+        raise ConfigurationError(
+            f"{_DEFAULT_FS} is hdfs://{authority} ({source}), which names another machine, but hdfs:// "
+            f"always means the store on this one. To reach that machine, set it to webhdfs://{host}:9870"
+        )
