@@ -19,7 +19,7 @@ class BadPattern(MinihadoopError):
 
 
 def glob(text: str, conf: Configuration) -> list[tuple[Path, FileStatus]]:
-    """What the pattern matches, sorted. If that is nothing, the file of exactly that name, if there is one."""
+    """What the pattern matches, sorted. If that is nothing, any file of exactly that name."""
     literal = resolve(text, conf)
     fs = literal.fs
     scheme, authority, pattern = split_uri(text)

@@ -48,7 +48,7 @@ class LocalFileSystem:
         )
 
     def listdir(self, path: str, *, after: str = "", limit: int | None = None) -> list[FileStatus]:
-        entries = []
+        entries: list[FileStatus] = []
         for name in sorted(name for name in os.listdir(path) if name > after):
             if len(entries) == limit:
                 break
@@ -96,7 +96,10 @@ class LocalFileSystem:
         if os.path.isdir(path):
             raise _error(errno.EISDIR, path)
         if not os.path.lexists(path):
-            self.mkdirs(parent_of(path), in_the_way=errno.ENOTDIR)
+            try:
+                self.mkdirs(parent_of(path))
+            except FileExistsError:
+                raise _error(errno.ENOTDIR, path) from None
         elif not overwrite:
             raise _error(errno.EEXIST, path)
         elif path.startswith("/dev/") and not path.startswith("/dev/shm/"):
@@ -137,13 +140,10 @@ class LocalFileSystem:
             raise OSError(errno.EINVAL, "Cannot truncate to a larger file size", path)
         os.truncate(path, size)
 
-    def mkdirs(self, path: str, mode: int | None = None, *, in_the_way: int = errno.EEXIST) -> None:
+    def mkdirs(self, path: str, mode: int | None = None) -> None:
         if os.path.isdir(path):
             return
-        try:
-            os.makedirs(path, exist_ok=True)
-        except FileExistsError:
-            raise _error(in_the_way, path) from None
+        os.makedirs(path, exist_ok=True)
         if mode is not None:
             os.chmod(path, mode)
 

@@ -1,0 +1,161 @@
+"""The embedded store, as `hdfs://`."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, BinaryIO
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.settings.storage import umask
+from minihadoop.fs.base import Capacity, ContentSummary, FileChecksum, FileStatus
+from minihadoop.fs.paths import join
+from minihadoop.store import files, inodes, namespace
+from minihadoop.store.permissions import EXECUTE, READ
+from minihadoop.store.session import Session
+
+if TYPE_CHECKING:
+    from minihadoop.store.admin import BlockLocation, Datanode
+
+
+class StoreFileSystem:
+    def __init__(self, uri: str, conf: Configuration, user: str | None = None) -> None:
+        self.uri = uri
+        self.session = Session(conf, user)
+        self._conf = conf
+        self._allowed = ~umask(conf["fs.permissions.umask-mode"])
+
+    def home(self) -> str:
+        return f"/user/{self.session.user_name}"
+
+    def working_directory(self) -> str:
+        return self.home()
+
+    def status(self, path: str) -> FileStatus:
+        with self.session.reading(path) as (_, trail):
+            return _status(path, trail.inode)
+
+    def listdir(self, path: str, *, after: str = "", limit: int | None = None) -> list[FileStatus]:
+        with self.session.reading(path) as (sql, trail):
+            self.session.user.require(READ | EXECUTE, trail.folder, path)
+            entries = inodes.children(sql, trail.folder.id, after, limit)
+        prefix = join(path, "")
+        return [_status(prefix + os.fsdecode(each.name), each) for each in entries]
+
+    def summary(self, path: str) -> ContentSummary:
+        with self.session.reading(path) as (sql, trail):
+            self.session.user.require_throughout(sql, READ | EXECUTE, trail)
+            return ContentSummary(
+                *inodes.usage(sql, trail.inode), trail.inode.name_quota, trail.inode.space_quota
+            )
+
+    def capacity(self, path: str) -> Capacity:
+        from minihadoop.store.admin import disk_space
+
+        used = sum(node.used for node in self.datanodes())
+        total, available = disk_space(self.session)
+        return Capacity(total, used, available)
+
+    def checksum(self, path: str) -> FileChecksum | None:
+        from minihadoop.fs.checksum import hdfs_checksum
+
+        status = self.status(path)
+        with self.open(path) as file:
+            return hdfs_checksum(file, status.block_size)
+
+    def open(self, path: str) -> BinaryIO:
+        return files.open_file(self.session, path)
+
+    def create(
+        self,
+        path: str,
+        *,
+        overwrite: bool = False,
+        mode: int | None = None,
+        replication: int | None = None,
+        block_size: int | None = None,
+    ) -> AbstractContextManager[BinaryIO]:
+        return files.create(
+            self.session,
+            path,
+            overwrite,
+            0o666 & self._allowed if mode is None else mode,
+            0o777 & self._allowed,
+            self._conf.get_int("dfs.replication") if replication is None else replication,
+            self._conf.get_size("dfs.blocksize") if block_size is None else block_size,
+        )
+
+    def append(self, path: str) -> AbstractContextManager[BinaryIO]:
+        return files.append(self.session, path)
+
+    def truncate(self, path: str, size: int) -> None:
+        files.truncate(self.session, path, size)
+
+    def mkdirs(self, path: str, mode: int | None = None) -> None:
+        usual = 0o777 & self._allowed
+        namespace.make_folders(self.session, path, usual if mode is None else mode, usual)
+
+    def rename(self, source: str, target: str) -> None:
+        namespace.rename(self.session, source, target)
+
+    def delete(self, path: str, *, recursive: bool = False) -> None:
+        namespace.delete(self.session, path, recursive)
+
+    def set_mode(self, path: str, mode: int) -> None:
+        namespace.set_mode(self.session, path, mode)
+
+    def set_owner(self, path: str, owner: str | None, group: str | None) -> None:
+        namespace.set_owner(self.session, path, owner, group)
+
+    def set_times(self, path: str, modified_ms: int | None, accessed_ms: int | None) -> None:
+        namespace.set_times(self.session, path, modified_ms, accessed_ms)
+
+    def set_replication(self, path: str, replication: int) -> None:
+        from minihadoop.store.replicas import set_replication
+
+        set_replication(self.session, path, replication)
+
+    def batch(self) -> AbstractContextManager[None]:
+        return self.session.batch()
+
+    # Beyond the protocol: what only the store can tell.
+
+    def blocks(self, path: str) -> list[BlockLocation]:
+        from minihadoop.store.admin import block_locations
+
+        return block_locations(self.session, path)
+
+    def datanodes(self) -> list[Datanode]:
+        from minihadoop.store.admin import datanodes
+
+        return datanodes(self.session)
+
+    def safe_mode(self) -> bool:
+        from minihadoop.store.admin import safe_mode
+
+        return safe_mode(self.session)
+
+    def permits(self, path: str, access: int) -> bool:
+        """Whether the user has all of `access`: 4 to read, 2 to write, 1 to execute."""
+        with self.session.reading(path) as (_, trail):
+            return self.session.user.may(access, trail.inode)
+
+    def was_provided(self, path: str) -> bool:
+        """Whether this is a folder, such as a home, that was made without anyone asking for it."""
+        with self.session.reading(path) as (_, trail):
+            return bool(trail.inode.provided)
+
+
+def _status(path: str, inode: inodes.Inode) -> FileStatus:
+    return FileStatus(
+        path,
+        bool(inode.is_dir),
+        inode.size,
+        inode.replication,
+        inode.block_size,
+        inode.modified_ms,
+        inode.accessed_ms,
+        inode.owner,
+        inode.group_name,
+        inode.mode,
+    )

@@ -1,0 +1,108 @@
+"""What an administrator sees and sets: datanodes, safe mode and quotas."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Collection
+from typing import NamedTuple
+
+from minihadoop.store import inodes
+from minihadoop.store.blocks import blocks_of, datanode_folder, datanode_name, live_datanodes, parse_nodes
+from minihadoop.store.permissions import READ
+from minihadoop.store.replicas import examine
+from minihadoop.store.session import Session, in_safe_mode
+
+
+class Datanode(NamedTuple):
+    id: int
+    name: str
+    live: bool
+    blocks: int
+    used: int  # bytes
+    folder: str
+
+
+class ReplicaLocation(NamedTuple):
+    datanode: str
+    state: str  # intact, corrupt, missing or stopped
+    path: str
+
+
+class BlockLocation(NamedTuple):
+    name: str
+    start: int
+    size: int
+    replicas: list[ReplicaLocation]
+
+
+def datanodes(session: Session) -> list[Datanode]:
+    blocks: Counter[int] = Counter()
+    used: Counter[int] = Counter()
+    with session.reading("/") as (sql, _):
+        nodes = sql.execute("SELECT id, live FROM datanodes ORDER BY id").fetchall()
+        for text, count, size in sql.execute("SELECT datanodes, count(*), sum(size) FROM blocks GROUP BY 1"):
+            for node in parse_nodes(text):
+                blocks[node] += count
+                used[node] += size
+    return [
+        Datanode(
+            node,
+            datanode_name(node),
+            bool(live),
+            blocks[node],
+            used[node],
+            datanode_folder(session.folder, node),
+        )
+        for node, live in nodes
+    ]
+
+
+def disk_space(session: Session) -> tuple[int, int]:
+    """Total and available bytes of the one disk that the datanodes share."""
+    disk = os.statvfs(session.folder)
+    return disk.f_blocks * disk.f_frsize, disk.f_bavail * disk.f_frsize
+
+
+def block_locations(session: Session, path: str) -> list[BlockLocation]:
+    """Replicas are checked for presence and length only; fsck reads them."""
+    with session.reading(path) as (sql, trail):
+        session.user.require(READ, trail.file, path)
+        blocks, live = blocks_of(sql, trail.file.id), live_datanodes(sql)
+    return [
+        BlockLocation(
+            block.name,
+            block.start,
+            block.size,
+            [
+                ReplicaLocation(datanode_name(each.datanode), each.state, each.path)
+                for each in examine(session.folder, block, live, verify=False)
+            ],
+        )
+        for block in blocks
+    ]
+
+
+def set_live(session: Session, nodes: Collection[int], live: bool) -> None:
+    session.user.require_superuser()
+    with session.database.transaction(write=True) as sql:
+        sql.executemany("UPDATE datanodes SET live = ? WHERE id = ?", [(live, node) for node in nodes])
+
+
+def safe_mode(session: Session) -> bool:
+    with session.reading("/") as (sql, _):
+        return in_safe_mode(sql)
+
+
+def set_safe_mode(session: Session, on: bool) -> None:
+    session.user.require_superuser()
+    with session.database.transaction(write=True) as sql:
+        sql.execute("UPDATE namenode SET safe_mode = ?", (on,))
+
+
+def set_quota(session: Session, path: str, **quota: int | None) -> None:
+    """Takes `name_quota` or `space_quota`; None clears it."""
+    session.user.require_superuser()
+    with session.changing(path, "set quota on ") as (sql, trail):
+        used = inodes.usage(sql, trail.folder)
+        inodes.update(sql, trail.folder, names_used=used.names, space_used=used.space, **quota)

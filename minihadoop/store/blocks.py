@@ -1,0 +1,78 @@
+"""A block: a piece of a file, kept as identical replica files on some datanodes."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Iterable
+from typing import NamedTuple
+
+CHUNK = 64 << 10  # each chunk of a block has a checksum, so a range is read without the rest
+
+
+class Block(NamedTuple):
+    id: int
+    start: int  # within its file
+    size: int
+    datanodes: tuple[int, ...]
+    checksums: bytes  # a big-endian CRC-32 for each chunk
+
+    @property
+    def name(self) -> str:
+        return f"blk_{self.id}"
+
+
+def datanode_name(node: int) -> str:
+    return f"datanode{node}"
+
+
+def datanode_folder(store: str, node: int) -> str:
+    return f"{store}/datanodes/{datanode_name(node)}"
+
+
+def replica_path(store: str, node: int, block_id: int) -> str:
+    return f"{datanode_folder(store, node)}/blk_{block_id}"
+
+
+def open_replica(path: str) -> int:
+    """Open for writing. What is there stays until it is written over, so a repair loses nothing."""
+    try:
+        return os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
+    except FileNotFoundError:
+        from minihadoop.store.database import sync
+
+        folder = os.path.dirname(path)
+        os.makedirs(folder, exist_ok=True)
+        sync([os.path.dirname(folder)])
+        return os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
+
+
+def write_all(descriptor: int, data: bytes | memoryview) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def blocks_of(sql: sqlite3.Connection, inode: int) -> list[Block]:
+    rows = sql.execute(
+        "SELECT id, start, size, datanodes, checksums FROM blocks WHERE inode = ? ORDER BY start", (inode,)
+    )
+    return [Block(number, start, size, parse_nodes(nodes), sums) for number, start, size, nodes, sums in rows]
+
+
+def add_blocks(sql: sqlite3.Connection, inode: int, start: int, blocks: Iterable[Block]) -> None:
+    sql.executemany(
+        "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)",
+        [(b.id, inode, start + b.start, b.size, format_nodes(b.datanodes), b.checksums) for b in blocks],
+    )
+
+
+def live_datanodes(sql: sqlite3.Connection) -> list[int]:
+    return [node for (node,) in sql.execute("SELECT id FROM datanodes WHERE live ORDER BY id")]
+
+
+def parse_nodes(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split()))
+
+
+def format_nodes(nodes: Iterable[int]) -> str:
+    return " ".join(map(str, nodes))

@@ -1,0 +1,22 @@
+"""The store's failures. Each is an OSError, so that callers treat all file systems alike."""
+
+from __future__ import annotations
+
+import os
+
+
+class SafeModeError(OSError):
+    """A change was asked for while the store is read-only."""
+
+
+class QuotaExceededError(OSError):
+    """A change would take a folder past its quota of names or of space."""
+
+
+class BlockMissingError(OSError):
+    """No live datanode has an intact replica of a block."""
+
+
+def path_error(code: int, path: str) -> OSError:
+    """Python picks the subclass: FileNotFoundError for ENOENT, and so on."""
+    return OSError(code, os.strerror(code), path)

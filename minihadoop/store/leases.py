@@ -1,0 +1,133 @@
+"""Leases, and the clean-up that they make safe.
+
+A lease is a locked file that lists blocks: those that a process is writing, reading or deleting. While it is
+locked, they stay. Once it is not, because the process finished or died, the next sweep removes those of their
+replicas that the namespace does not name.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+
+from minihadoop.core.locks import Lock
+from minihadoop.store.blocks import parse_nodes, replica_path
+from minihadoop.store.database import Database
+
+
+class Lease:
+    """Ends when its last holder lets go."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._lock: Lock | None = None
+        self._holders = 0
+
+    def cover(self, block_ids: Iterable[int]) -> None:
+        if lines := "".join(f"\n{each}" for each in block_ids):
+            self._lock = self._lock or self._new_file()
+            with open(self._lock.path, "ab") as file:
+                file.write(lines.encode())
+
+    def __enter__(self) -> Lease:
+        self._holders += 1
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._holders -= 1
+        if self._lock and not self._holders:
+            self.abandon()
+            sweep(self._database)
+
+    def abandon(self) -> None:
+        """End it, and leave the sweeping to someone else."""
+        if self._lock:
+            self._lock.release()
+            self._lock = None
+
+    def _new_file(self) -> Lock:
+        folder = f"{self._database.folder}/leases"
+        while True:
+            lock = Lock(f"{folder}/{os.urandom(8).hex()}")
+            try:
+                lock.acquire()
+            except FileNotFoundError:
+                os.makedirs(folder, exist_ok=True)
+                continue
+            if os.path.exists(lock.path):  # a sweep may have come between creating it and locking it
+                return lock
+            lock.release()
+
+
+def sweep(database: Database) -> None:
+    """Remove what ended leases left. It never fails its caller: what it cannot do waits for the next."""
+    with suppress(OSError):
+        if _lease_files(database.folder):
+            with Lock(f"{database.folder}/sweep.lock", shared=True):
+                _sweep(database)
+
+
+def wait_for_sweeps(folder: str) -> None:
+    """Sweeps that start after this will see the caller's lease."""
+    with Lock(f"{folder}/sweep.lock"):
+        pass
+
+
+def read_leases(folder: str) -> tuple[set[int], dict[str, set[int]]]:
+    """The blocks under live leases, and those of each ended one."""
+    held: set[int] = set()
+    ended: dict[str, set[int]] = {}
+    for path in _lease_files(folder):
+        with suppress(FileNotFoundError), open(path, "rb", buffering=0) as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                held.update(_block_ids(file.read()))
+                continue
+            if listed := _block_ids(file.read()):
+                ended[path] = listed
+            else:
+                os.unlink(path)
+    return held, ended
+
+
+def _sweep(database: Database) -> None:
+    held, ended = read_leases(database.folder)
+    if not ended:
+        return
+    database.settle()  # a deletion that a batch has not committed could still be undone
+    with database.transaction() as sql:
+        nodes = [node for (node,) in sql.execute("SELECT id FROM datanodes")]
+        rows = {
+            block: sql.execute("SELECT datanodes FROM blocks WHERE id = ?", (block,)).fetchone()
+            for block in set().union(*ended.values())
+        }
+    held |= read_leases(database.folder)[0]  # someone may have opened a file since the first look
+    for path, blocks in ended.items():
+        for block in blocks - held:
+            named = parse_nodes(rows[block][0]) if rows[block] else ()
+            for node in nodes:
+                if node not in named:
+                    _remove(replica_path(database.folder, node, block))
+        if held.isdisjoint(blocks):
+            _remove(path)
+
+
+def _lease_files(folder: str) -> list[str]:
+    try:
+        return [f"{folder}/leases/{name}" for name in os.listdir(f"{folder}/leases") if name[0] != "."]
+    except FileNotFoundError:
+        return []
+
+
+def _block_ids(listing: bytes) -> set[int]:
+    return {int(word) for word in listing.split() if word.isdigit()}  # a power cut can leave zeros
+
+
+def _remove(path: str) -> None:
+    try:  # noqa: SIM105 - suppress() costs more than the unlink, and this runs for every replica
+        os.unlink(path)
+    except FileNotFoundError:
+        pass

@@ -1,0 +1,98 @@
+"""Changes to names and attributes. Each is one transaction."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sqlite3
+
+from minihadoop.store import homes, inodes, quotas, reserve
+from minihadoop.store.errors import path_error
+from minihadoop.store.inodes import Trail
+from minihadoop.store.permissions import EXECUTE, READ, WRITE, User, check_name
+from minihadoop.store.schema import now_ms
+from minihadoop.store.session import Session
+
+
+def make_folders(session: Session, path: str, mode: int, parent_mode: int) -> None:
+    with session.changing(path, "create directory ") as (sql, trail):
+        if trail.missing:
+            if path == "/tmp":  # it is everyone's, whoever makes it
+                homes.provide(sql, trail, 1)
+                return
+            make_parents(sql, session.user, trail, parent_mode)
+            quotas.charge(sql, trail, 1, 0)
+            inodes.insert(sql, trail, is_dir=1, owner=session.user_name, mode=mode & 0o1777)
+        elif not trail.inode.is_dir:
+            raise path_error(errno.EEXIST, path)
+
+
+def make_parents(sql: sqlite3.Connection, user: User, trail: Trail, mode: int) -> None:
+    """Extend the trail to the folder that its last name is to go in, which the user must be able to write."""
+    trail.check_can_extend()
+    homes.provide(sql, trail, len(trail.names) - 1)
+    user.require(WRITE, trail.inodes[-1], trail.path)
+    while len(trail.missing) > 1:
+        quotas.charge(sql, trail, 1, 0)
+        inodes.insert(sql, trail, is_dir=1, owner=user.name, mode=mode | 0o300)
+
+
+def rename(session: Session, source: str, target: str) -> None:
+    with session.changing(source, "rename ") as (sql, old):
+        inode, new = old.inode, Trail(sql, target)
+        session.user.require_traversal(new)
+        if not new.missing:
+            raise path_error(errno.EEXIST, target)
+        new.check_can_extend()
+        if new.names[: len(old.names)] == old.names:
+            raise OSError(errno.EINVAL, f"`{source}' to `{target}': is a subdirectory of itself")
+        homes.provide(sql, new, len(new.names) - 1)
+        if len(new.missing) > 1:
+            raise path_error(errno.ENOENT, target)
+        session.user.require_removal(old)
+        session.user.require(WRITE, new.inodes[-1], target)
+        shared = sum(one.id == other.id for one, other in zip(old.ancestors, new.ancestors, strict=False))
+        quotas.charge_tree(sql, old, inode, -1, shared)
+        quotas.charge_tree(sql, new, inode, +1, shared)
+        inodes.update(sql, inode, parent=new.inodes[-1].id, name=os.fsencode(new.names[-1]), provided=0)
+        for folder in (old.inodes[-2], new.inodes[-1]):
+            inodes.update(sql, folder, modified_ms=now_ms())
+
+
+def delete(session: Session, path: str, recursive: bool) -> None:
+    reserve.spend_if_needed(session.folder)
+    with session.lease() as lease, session.changing(path, "delete ") as (sql, trail):
+        inode = trail.inode
+        if inode.is_dir and not recursive and inodes.children(sql, inode.id, limit=1):
+            raise path_error(errno.ENOTEMPTY, path)
+        if not trail.names:
+            raise path_error(errno.EIO, path)  # what HDFS answers for the root
+        session.user.require_removal(trail)
+        session.user.require_throughout(sql, READ | WRITE | EXECUTE, trail)
+        quotas.charge_tree(sql, trail, inode, -1)
+        lease.cover(inodes.remove_tree(sql, inode))
+        inodes.update(sql, trail.inodes[-2], modified_ms=now_ms())
+
+
+def set_mode(session: Session, path: str, mode: int) -> None:
+    with session.changing(path, "set permission for ") as (sql, trail):
+        session.user.require_ownership(trail)
+        inodes.update(sql, trail.inode, mode=mode & 0o1777)
+
+
+def set_owner(session: Session, path: str, owner: str | None, group: str | None) -> None:
+    for name in filter(None, (owner, group)):
+        check_name(name)
+    with session.changing(path, "set owner for ") as (sql, trail):
+        session.user.require_may_give(trail, owner, group)
+        inode = trail.inode
+        inodes.update(sql, inode, owner=owner or inode.owner, group_name=group or inode.group_name)
+
+
+def set_times(session: Session, path: str, modified_ms: int | None, accessed_ms: int | None) -> None:
+    times = {"modified_ms": modified_ms, "accessed_ms": accessed_ms}
+    with session.changing(path, "set times ") as (sql, trail):
+        session.user.require(WRITE, trail.inode, path)
+        for column, value in times.items():
+            if value is not None:
+                inodes.update(sql, trail.inode, **{column: value})

@@ -1,0 +1,122 @@
+"""The state of a block's replicas, and bringing their number to what its file asks for."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from typing import NamedTuple
+
+from minihadoop.core.locks import Lock
+from minihadoop.store import inodes, quotas
+from minihadoop.store.blocks import (
+    CHUNK,
+    Block,
+    blocks_of,
+    format_nodes,
+    live_datanodes,
+    open_replica,
+    replica_path,
+    write_all,
+)
+from minihadoop.store.errors import BlockMissingError
+from minihadoop.store.files import check_replication
+from minihadoop.store.leases import Lease, wait_for_sweeps
+from minihadoop.store.permissions import WRITE
+from minihadoop.store.reader import BlockReader
+from minihadoop.store.session import Session
+
+INTACT, CORRUPT, MISSING, STOPPED = "intact", "corrupt", "missing", "stopped"
+_PIECE = 16 * CHUNK
+
+
+class Replica(NamedTuple):
+    datanode: int
+    path: str  # on the local disk
+    state: str
+
+
+def examine(store: str, block: Block, live: Collection[int], *, verify: bool = True) -> list[Replica]:
+    """Without `verify`, only the length of each replica is checked."""
+
+    def state(node: int, path: str) -> str:
+        if node not in live:
+            return STOPPED
+        try:
+            if os.stat(path).st_size != block.size:
+                return CORRUPT
+        except OSError:
+            return MISSING
+        return INTACT if not verify or is_readable(store, block, [node]) else CORRUPT
+
+    paths = {node: replica_path(store, node, block.id) for node in block.datanodes}
+    return [Replica(node, path, state(node, path)) for node, path in paths.items()]
+
+
+def is_readable(store: str, block: Block, nodes: Collection[int]) -> bool:
+    """Whether these datanodes, between them, have every chunk intact."""
+    buffer = bytearray(min(_PIECE, block.size))
+    with BlockReader(store, "", [block], nodes) as reader:
+        try:
+            while reader.readinto(buffer):
+                pass
+        except BlockMissingError:
+            return False
+    return True
+
+
+def set_replication(session: Session, path: str, replication: int) -> None:
+    check_replication(replication)
+    with session.changing(path, "set replication for ") as (sql, trail):
+        inode = trail.inode
+        if inode.is_dir:
+            return
+        session.user.require(WRITE, inode, path)
+        quotas.charge(sql, trail, 0, (replication - inode.replication) * inode.size)
+        inodes.update(sql, inode, replication=replication)
+    if inode.size:
+        replicate(session, path)
+
+
+def replicate(session: Session, path: str) -> int:
+    """Copy or drop replicas until each block has enough intact ones. Returns how many were written."""
+    session.database.settle()  # never wait for the lock below while a batch holds the namespace
+    with Lock(f"{session.folder}/replication.lock"), Lease(session.database) as lease:
+        with session.reading(path) as (sql, trail):
+            blocks, live = blocks_of(sql, trail.file.id), live_datanodes(sql)
+            lease.cover(block.id for block in blocks)
+        wait_for_sweeps(session.folder)
+        written: list[str] = []
+        placements = [
+            (format_nodes(_place(session.folder, block, live, trail.file.replication, written)), block.id)
+            for block in blocks
+        ]
+        with session.database.transaction(write=True, after=written) as sql:
+            sql.executemany("UPDATE blocks SET datanodes = ? WHERE id = ?", placements)
+        session.database.settle()
+    return len(written)
+
+
+def _place(store: str, block: Block, live: list[int], wanted: int, written: list[str]) -> list[int]:
+    """Write what is lacking, and return the datanodes that are to keep the block."""
+    replicas = examine(store, block, live)
+    intact = [each.datanode for each in replicas if each.state == INTACT]
+    if not intact and not is_readable(store, block, live):
+        return list(block.datanodes)  # beyond repair for now: throw nothing away
+    damaged = [each.datanode for each in replicas if each.state in (CORRUPT, MISSING)]
+    others = sorted(set(live) - set(block.datanodes), key=lambda node: (node - block.id) % (max(live) + 1))
+    for node in (damaged + others)[: max(wanted - len(intact), 0)]:
+        written.append(replica_path(store, node, block.id))
+        _copy(store, block, live, written[-1])
+        intact.append(node)
+    return (intact + [each.datanode for each in replicas if each.state == STOPPED])[:wanted]
+
+
+def _copy(store: str, block: Block, live: list[int], target: str) -> None:
+    descriptor = open_replica(target)
+    try:
+        with BlockReader(store, "", [block], live) as reader:
+            while data := reader.read(min(_PIECE, block.size)):
+                write_all(descriptor, data)
+        os.ftruncate(descriptor, block.size)
+    finally:
+        os.close(descriptor)
