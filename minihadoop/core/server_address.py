@@ -1,0 +1,67 @@
+"""Where the owner's `minihadoop serve` is, if it runs.
+
+The server holds a lock, and before taking it writes a record with one `KEY VALUE` to a line.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import NamedTuple
+
+from minihadoop.core.home import home_folder, home_path
+from minihadoop.core.locks import is_locked
+
+
+class ServerRecord(NamedTuple):
+    url: str
+    origins: list[str]  # every scheme://host:port that surely leads to this server
+    options: list[str]  # as given to `serve`
+
+
+def server_url() -> str | None:
+    """The base URL of the running server, such as `http://localhost:50030`."""
+    record = running_server()
+    return record.url if record else None
+
+
+def running_server() -> ServerRecord | None:
+    if not is_locked(server_file("lock")):
+        return None
+    try:
+        with open(server_file("address"), encoding="utf-8") as file:
+            lines = [line.rstrip("\n").partition(" ") for line in file]
+    except FileNotFoundError:  # it has been asked to stop
+        return None
+    url, origins, options = (
+        [value for key, _, value in lines if key == wanted] for wanted in ("url", "origin", "option")
+    )
+    return ServerRecord(url[0], origins, options)
+
+
+def record_server(record: ServerRecord) -> None:
+    with open(server_file("address"), "w", encoding="utf-8") as file:
+        file.write(f"url {record.url}\n")
+        file.writelines(f"origin {origin}\n" for origin in record.origins)
+        file.writelines(f"option {option}\n" for option in record.options)
+
+
+def server_file(kind: str) -> str:
+    # Lab machines share one home, and each has a localhost of its own. A Mac renames itself as it roams.
+    machine = "mac" if sys.platform == "darwin" else os.uname().nodename
+    return home_path("server", f"{machine}.{kind}")
+
+
+def new_token() -> str:
+    return os.urandom(24).hex()
+
+
+def owner_token() -> str:
+    """The token of this home's server. It is made on first use, and outlasts restarts."""
+    path = os.path.join(home_folder("server"), "token")
+    with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+", encoding="utf-8") as file:
+        token = file.read().strip()
+        if not token:
+            token = new_token()
+            file.write(token + "\n")
+    return token
