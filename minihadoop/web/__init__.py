@@ -1,0 +1,1 @@
+"""`minihadoop serve`: the pages and WebHDFS."""

@@ -1,0 +1,44 @@
+"""The whole site. To add pages, add their routes here and their link to `pages.NAVIGATION`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.web import datanode_pages, file_pages
+from minihadoop.web.guard import Guard
+from minihadoop.web.pages import error_page, no_token_page
+from minihadoop.web.webhdfs import WebHdfs, is_webhdfs
+
+
+def build_app(conf: Configuration, token: str | None, host_names: Collection[str]) -> ASGIApp:
+    routes = [
+        Route("/", _front_page),
+        *file_pages.ROUTES,
+        *datanode_pages.ROUTES,
+        Mount("/static", StaticFiles(directory=os.path.join(os.path.dirname(__file__), "static"))),
+    ]
+    pages = Starlette(
+        routes=routes, exception_handlers=dict.fromkeys((HTTPException, OSError, MinihadoopError), error_page)
+    )
+    pages.state.conf = conf
+    webhdfs = WebHdfs(conf)
+
+    async def site(scope: Scope, receive: Receive, send: Send) -> None:
+        await (webhdfs if is_webhdfs(scope) else pages)(scope, receive, send)
+
+    return Guard(site, token, host_names, no_token_page)
+
+
+def _front_page(request: Request) -> Response:
+    return RedirectResponse("/files/")

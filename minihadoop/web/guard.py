@@ -1,0 +1,113 @@
+"""What every request passes first: the checks of host, origin, path and token."""
+
+from __future__ import annotations
+
+import hmac
+import ipaddress
+import re
+from collections.abc import Callable, Collection
+
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from minihadoop.fs.webhdfs_protocol import remote_exception
+from minihadoop.web.parameters import Parameters
+from minihadoop.web.webhdfs import is_webhdfs, json_response
+
+_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
+_POLICY = (
+    b"default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'; "
+    b"style-src-attr 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-store"),
+]
+_NO_TOKEN = "This server needs its token: add delegation=TOKEN to the query. `minihadoop serve` prints it."
+
+
+class Guard:
+    def __init__(
+        self,
+        app: ASGIApp,
+        token: str | None,
+        host_names: Collection[str] = (),
+        no_token_page: Callable[[Request], Response] | None = None,
+    ) -> None:
+        self._app, self._token, self._no_token_page = app, token, no_token_page
+        self._host_names = {"localhost", *(name.lower() for name in host_names)}
+        # Browsers show a cookie to every port of a host. So it is not the token, and changes no files.
+        self._cookie = hmac.new((token or "").encode(), b"pages", "sha256").hexdigest()
+        self._cookie_name = "minihadoop-" + hmac.new(self._cookie.encode(), b"name", "sha256").hexdigest()[:8]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        request = Request(scope)
+        app = self._check_source(request) or self._check_token(request) or self._app
+        await app(scope, receive, send_with_headers)
+
+    def _check_source(self, request: Request) -> Response | None:
+        headers = request.headers
+        host = headers.get("host", "").lower()
+        if not self._is_our_host(host):
+            return _refuse(403, f"Unknown host {host!r}. To allow it, add it to minihadoop.web.hosts.")
+        origin = f"{request.scope['scheme']}://{host}"
+        embedded = (
+            headers.get("sec-fetch-site", "").endswith("-site")
+            and headers.get("sec-fetch-dest") != "document"
+        )
+        if headers.get("origin", origin).lower() != origin or embedded:
+            return _refuse(403, "Requests from another origin are refused.")
+        if ".." in request.scope["path"].split("/"):
+            return _refuse(400, "A path with .. in it is refused.", "java.lang.IllegalArgumentException")
+        return None
+
+    def _is_our_host(self, host: str) -> bool:
+        """Another site can point its own name at this machine, but it cannot own a numeric address."""
+        match = _HOST.fullmatch(host)
+        name = match[1] or match[2] if match else ""
+        try:
+            ipaddress.ip_address(name)
+        except ValueError:
+            return name in self._host_names
+        return True
+
+    def _check_token(self, request: Request) -> Response | None:
+        if self._token is None or (self._no_token_page and request.scope["path"].startswith("/static/")):
+            return None
+        params = Parameters(request.scope)
+        is_page = not is_webhdfs(request.scope)
+        if _same(params.get("delegation", ""), self._token):
+            return None
+        if is_page and request.method == "GET" and _same(params.get("token", ""), self._token):
+            return self._sign_in(request)
+        if (is_page or request.method == "GET") and _same(
+            request.cookies.get(self._cookie_name, ""), self._cookie
+        ):
+            return None
+        return self._no_token_page(request) if is_page and self._no_token_page else _refuse(401, _NO_TOKEN)
+
+    def _sign_in(self, request: Request) -> Response:
+        """Trade the token for a cookie, and take it out of the address bar."""
+        path = "/" + request.scope["raw_path"].decode("latin-1").lstrip("/\\")
+        query = request.url.remove_query_params("token").query
+        response = RedirectResponse(f"{path}?{query}" if query else path, 303)
+        secure = request.scope["scheme"] == "https"
+        response.set_cookie(self._cookie_name, self._cookie, httponly=True, secure=secure, samesite="lax")
+        return response
+
+
+def _same(given: str, secret: str) -> bool:
+    return given.isascii() and hmac.compare_digest(given.strip().encode(), secret.encode())
+
+
+def _refuse(status: int, message: str, java_class: str = "java.lang.SecurityException") -> Response:
+    return json_response(remote_exception(java_class, message), status)

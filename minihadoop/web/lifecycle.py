@@ -1,0 +1,134 @@
+"""Starting and stopping the owner's server. It runs for as long as its record is there."""
+
+from __future__ import annotations
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.core.home import home_folder
+from minihadoop.core.locks import Lock, is_locked
+from minihadoop.core.server_address import (
+    ServerRecord,
+    owner_token,
+    record_server,
+    running_server,
+    server_file,
+)
+from minihadoop.web.sockets import WILDCARDS, listen
+
+_PATIENCE_SECONDS = 60
+
+
+class Options(NamedTuple):
+    host: str = "localhost"
+    port: int | None = None
+    tls_cert: str | None = None
+    tls_key: str | None = None
+    no_token: bool = False
+
+    def arguments(self) -> list[str]:
+        """The options that differ from the defaults, as they are typed."""
+        return [
+            "--" + name.replace("_", "-") + ("" if value is True else f"={value}")
+            for name, value in self._asdict().items()
+            if value != self._field_defaults[name]
+        ]
+
+
+def serve(options: Options, conf: Configuration, announce: Callable[[ServerRecord], None]) -> bool:
+    """Serve until stopped. False, at once, if a server runs already."""
+    from minihadoop.web.app import build_app
+    from minihadoop.web.http_server import HttpServer
+
+    home_folder("server")
+    record_file, alive = server_file("address"), Lock(server_file("lock"))
+    with Lock(server_file("starting")):
+        if running_server():
+            return False
+        _wait_until_gone()
+        machine = socket.gethostname()
+        names = [options.host, machine, machine.partition(".")[0], *conf.get_list("minihadoop.web.hosts")]
+        if options.host in WILDCARDS:
+            names += [socket.getfqdn(), machine.partition(".")[0] + ".local"]
+        app = build_app(conf, None if options.no_token else owner_token(), names)
+        server = HttpServer(app, lambda: not os.path.exists(record_file), options.tls_cert, options.tls_key)
+        ports = (
+            list(map(int, conf.get_list("minihadoop.web.ports"))) if options.port is None else [options.port]
+        )
+        listeners = listen(options.host, ports, or_any=options.port is None)
+        record = _describe(listeners, options)
+        record_server(record)
+        alive.acquire()
+    try:
+        announce(record)
+        server.run(listeners)
+    finally:
+        alive.release()
+    return True
+
+
+def serve_in_background(options: Options) -> ServerRecord:
+    """Return once a server listens."""
+    home_folder("server")
+    with open(os.open(server_file("log"), os.O_RDWR | os.O_CREAT | os.O_TRUNC, 0o600), "r+") as log:
+        # Not `-m minihadoop`, which would import from the current folder first.
+        start = "import sys; del sys.path[0]; from minihadoop.cli.main import main; main()"
+        child = subprocess.Popen(
+            [sys.executable, "-c", start, "serve", *options.arguments()],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=log,
+            start_new_session=True,
+        )
+        while True:
+            ended = child.poll() is not None
+            if record := running_server():
+                return record
+            if ended:
+                log.seek(0)
+                reason = log.read().strip().rpartition("\n")[2].removeprefix("minihadoop: ")
+                raise MinihadoopError(f"The server did not start: {reason}")
+            time.sleep(0.01)
+
+
+def stop() -> bool:
+    """Return once the server has ended. False if none was running."""
+    if not is_locked(server_file("lock")):
+        return False
+    with Lock(server_file("starting")):
+        with suppress(FileNotFoundError):
+            os.remove(server_file("address"))
+        _wait_until_gone()
+    return True
+
+
+def _wait_until_gone() -> None:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while is_locked(server_file("lock")):
+        if time.monotonic() > deadline:
+            raise MinihadoopError(
+                "The server was asked to stop, but is still there. Is it suspended (Ctrl-Z)?"
+            )
+        time.sleep(0.01)
+
+
+def _describe(listeners: list[socket.socket], options: Options) -> ServerRecord:
+    scheme = "https" if options.tls_cert else "http"
+    hosts = [options.host]
+    if options.host in WILDCARDS:
+        hosts = [socket.gethostname().lower(), "localhost", "127.0.0.1"]
+    elif options.host in ("localhost", "127.0.0.1"):
+        hosts = [options.host, "127.0.0.1"]
+    ports = dict.fromkeys(listener.getsockname()[1] for listener in listeners)
+    origins = [
+        f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}" for host in hosts for port in ports
+    ]
+    return ServerRecord(origins[0], list(dict.fromkeys(origins)), options.arguments())

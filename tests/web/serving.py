@@ -1,0 +1,53 @@
+"""A real `minihadoop serve` for tests, on a port of its own."""
+
+import re
+from typing import NamedTuple
+
+import requests
+
+from minihadoop.core.config import Configuration
+from minihadoop.fs.hdfs import StoreFileSystem
+
+
+class Served(NamedTuple):
+    url: str
+    token: str | None
+    process: object
+
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[2])
+
+    @property
+    def uri(self):
+        return self.url.replace("https:", "swebhdfs:").replace("http:", "webhdfs:")
+
+    def get(self, path, **options):
+        return requests.get(self.url + path, params={"delegation": self.token}, **options)
+
+    def op(self, method, path, op, body=None, **params):
+        params = {"op": op, "delegation": self.token, **params}
+        return requests.request(method, f"{self.url}/webhdfs/v1{path}", params=params, data=body)
+
+
+def link_in(text):
+    return re.search(r"(https?://\S+?)/(?:\?token=(\w+))?$", text, re.MULTILINE).groups()
+
+
+def start_server(mh, *options, env=None):
+    process = mh.start("serve", "--port", "0", *options, env=env, stderr=None)
+    return Served(*link_in("".join(process.stdout.readline() for _ in range(3))), process)
+
+
+def store():
+    return StoreFileSystem("hdfs://localhost:8020", Configuration())
+
+
+def put(path, data, fs=None, **options):
+    with (fs or store()).create(path, **options) as writer:
+        writer.write(data)
+
+
+def get(path, fs=None):
+    with (fs or store()).open(path) as reader:
+        return reader.read()

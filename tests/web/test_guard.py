@@ -1,0 +1,45 @@
+from http.client import HTTPConnection
+
+import requests
+
+from tests.web.serving import get, put
+
+
+def test_nothing_is_given_or_changed_without_the_token(server):
+    put("/secret", b"classified")
+    for stranger in (server._replace(token=None), server._replace(token="wröng")):
+        for path in ("/", "/files/", "/files/secret", "/download/secret", "/datanodes"):
+            answer = stranger.get(path)
+            assert answer.status_code == 401
+            assert "minihadoop serve" in answer.text
+            assert "classified" not in answer.text
+        assert stranger.op("GET", "/secret", "OPEN").status_code == 401
+        assert stranger.op("DELETE", "/secret", "DELETE").status_code == 401
+    assert get("/secret") == b"classified"
+
+
+def test_the_link_gives_a_cookie_that_reads_but_changes_no_files(server):
+    put("/f", b"data")
+    browser = requests.Session()
+    assert (
+        browser.get(f"{server.url}/files/f?token={server.token}&offset=1").url
+        == f"{server.url}/files/f?offset=1"
+    )
+    assert server.token not in browser.cookies.values()
+    assert browser.get(f"{server.url}/webhdfs/v1/f?op=OPEN").content == b"data"
+    assert browser.delete(f"{server.url}/webhdfs/v1/f?op=DELETE").status_code == 401
+
+
+def test_other_hosts_other_origins_and_dot_dot_are_refused(server):
+    def status(path="/webhdfs/v1/", **headers):
+        connection = HTTPConnection("localhost", server.port)
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        connection.request("GET", f"{path}?op=LISTSTATUS&delegation={server.token}", headers=headers)
+        return connection.getresponse().status
+
+    assert status() == status(Origin=server.url) == status(Host="[::1]:1234") == 200
+    assert status(Host="elsewhere.example") == status(Host="localhost@elsewhere.example") == 403
+    assert status(Origin="http://elsewhere.example") == status(Origin="http://localhost:1") == 403
+    assert status(Origin="null") == status(Sec_Fetch_Site="same-site", Sec_Fetch_Dest="image") == 403
+    for path in ("/webhdfs/v1/user/..", "/webhdfs/v1/user/%2e%2e", "/files/user%2F..", "/static/../app.py"):
+        assert status(path) == 400
