@@ -186,6 +186,9 @@ class LocalFileSystem:
     def batch(self) -> AbstractContextManager[None]:
         return nullcontext()
 
+    def permits(self, path: str, access: int) -> bool:
+        return os.access(path, access)
+
 
 def _rename_new(source: str, target: str) -> None:
     """Rename unless the target exists. A plain rename(2) would replace a file or an empty folder."""

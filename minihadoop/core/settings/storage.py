@@ -42,6 +42,12 @@ SETTINGS = [
         "Minutes that `fs -rm` keeps things in `.Trash`; 0 deletes at once.",
     ),
     Setting(
+        "hadoop.shell.safely.delete.limit.num.files",
+        "100",
+        within(0),
+        "`fs -rm -safely` asks before deleting more files than this.",
+    ),
+    Setting(
         "minihadoop.datanodes", "4", within(1, 64), "Simulated datanodes of a new or newly formatted store."
     ),
 ]

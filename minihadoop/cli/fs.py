@@ -1,0 +1,15 @@
+import sys
+
+from minihadoop.core.errors import UsageError
+from minihadoop.core.options import parse_generic_options
+from minihadoop.shell.running import run_shell
+
+
+def run(args: list[str]) -> int:
+    conf, rest = parse_generic_options(args)
+    if not rest:
+        from minihadoop.shell.helping import overview
+
+        print(overview(), file=sys.stderr)
+        return UsageError.exit_code
+    return run_shell(["-help", *rest[1:]] if rest[0] in ("--help", "-h") else rest, conf)

@@ -1,0 +1,1 @@
+"""The verbs of `minihadoop fs`. They know a file system only by its protocol."""

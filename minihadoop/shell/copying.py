@@ -1,0 +1,140 @@
+"""-put, -get and -cp."""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import BinaryIO
+
+from minihadoop.core.errors import MinihadoopError, UsageError
+from minihadoop.fs.paths import Path
+from minihadoop.shell import destinations
+from minihadoop.shell.command import Command, Item, look_up, path_error
+from minihadoop.shell.streams import ProgressBar, pour
+
+
+def put(command: Command) -> None:
+    words, last = destinations.split_last(command.args)
+    target = destinations.destination(command, last)
+    if words != ["-"]:
+        Copy(command, target).run(destinations.local_sources(command, words))
+        return
+    if destinations.is_folder(target):
+        raise MinihadoopError(f"`{target.path}': Is a directory, and standard input needs a file's name")
+    destinations.check_destination(target, 1, overwrite="-f" in command.flags)
+    with command.going_on(target.path):  # no bar: it would draw over what the user types
+        _write(command, sys.stdin.buffer, target.path, None)
+
+
+def get(command: Command) -> None:
+    patterns, last = destinations.split_last(command.args)
+    if last == "-":
+        from minihadoop.shell.reading import print_file
+
+        command.each(command.expand(patterns), print_file)
+    else:
+        Copy(command, look_up(destinations.local_path(command, last))).run(command.expand(patterns))
+
+
+def cp(command: Command) -> None:
+    if set(command.flags.get("-p", "")) - set("top"):
+        raise UsageError(
+            "-p takes t, o and p. minihadoop does not support ACLs (a) or extended attributes (x)"
+        )
+    patterns, last = destinations.split_last(command.args)
+    Copy(command, destinations.destination(command, last)).run(command.expand(patterns))
+
+
+class Copy:
+    """Copies trees to one destination. `copied` hears of each file, and of each folder after its entries."""
+
+    def __init__(
+        self, command: Command, target: Item, copied: Callable[[Item, Path], None] | None = None
+    ) -> None:
+        self._command, self._target, self._copied = command, target, copied
+        self._kept = command.flags["-p"] or "top" if "-p" in command.flags else ""
+
+    def run(self, sources: list[Item]) -> None:
+        destinations.check_destination(self._target, len(sources), overwrite="-f" in self._command.flags)
+        many = len(sources) > 1 or any(source.is_dir for source in sources)
+        with (
+            ProgressBar(self._command.name, [source.path for source in sources]) as bar,
+            self._target.path.fs.batch() if many else nullcontext(),
+        ):
+            self._command.each(sources, lambda source: self._copy_tree(source, bar))
+
+    def _copy_tree(self, root: Item, bar: ProgressBar) -> None:
+        top = destinations.target_of(root, self._target)
+
+        def target_of(item: Item) -> Path:
+            below = item.path.path[len(root.path.path) :].lstrip("/")
+            return top.child(below) if below else top
+
+        def copy(item: Item) -> None:
+            target = target_of(item)
+            if item.is_dir:
+                self._make_folder(target)
+                return
+            if self._copied:
+                destinations.refuse_same_file(item.path, target)
+            with item.path.fs.open(item.path.path) as file:
+                _write(self._command, file, target, bar.advance, self._mode_of(item))
+            finish(item)
+
+        def finish(item: Item) -> None:
+            if self._kept:
+                self._keep_attributes(item, target_of(item))
+            if self._copied:
+                self._copied(item, target_of(item))
+
+        self._command.each([root], copy, recursive=True, leave=finish)
+
+    def _make_folder(self, target: Path) -> None:
+        if target.is_local and target.path != self._target.path.path and os.path.islink(target.path):
+            raise MinihadoopError(f"`{target}': Is a link, which could lead out of the destination")
+        try:
+            target.fs.mkdirs(target.path)
+        except FileExistsError:
+            raise path_error(errno.ENOTDIR, target) from None
+
+    def _mode_of(self, source: Item) -> int | None:
+        """A private file is private from its first byte."""
+        return source.status.mode if "p" in self._kept else None
+
+    def _keep_attributes(self, source: Item, target: Path) -> None:
+        status, fs = source.status, target.fs
+        if "t" in self._kept:
+            fs.set_times(target.path, status.modified_ms, status.accessed_ms)
+        if "p" in self._kept and status.is_dir:
+            fs.set_mode(target.path, status.mode)
+        if "o" in self._kept:
+            try:
+                fs.set_owner(target.path, status.owner, status.group)
+            except (PermissionError, MinihadoopError):
+                if not target.is_local:  # like cp -p, which keeps the owner only where it may
+                    raise
+
+
+def _write(
+    command: Command,
+    source: BinaryIO,
+    target: Path,
+    advance: Callable[[int], None] | None,
+    mode: int | None = None,
+) -> None:
+    overwrite, replication = "-f" in command.flags, 1 if "-l" in command.flags else None
+    try:
+        with target.fs.create(target.path, overwrite=overwrite, mode=mode, replication=replication) as file:
+            pour(source, file, advance)
+    except (FileExistsError, IsADirectoryError):
+        raise path_error(errno.EEXIST, target) from None
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EROFS) and error.strerror and not error.filename:
+            # Hadoop's refusal names the unfinished copy, and that is the text that people search for.
+            error.strerror = error.strerror.replace(target.path, f"{target.path}._COPYING_", 1)
+        elif error.errno in (errno.ENOSPC, errno.EFBIG) and target.is_local:
+            error.filename = target.shown
+        raise

@@ -1,0 +1,65 @@
+"""-mv, -moveFromLocal and -moveToLocal."""
+
+from __future__ import annotations
+
+import errno
+import os
+
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.paths import Path, join
+from minihadoop.shell import destinations
+from minihadoop.shell.command import Command, Item, look_up, path_error
+from minihadoop.shell.copying import Copy
+from minihadoop.store.database import sync
+
+
+def mv(command: Command) -> None:
+    patterns, last = destinations.split_last(command.args)
+    target = destinations.destination(command, last)
+    sources = command.expand(patterns)
+    destinations.check_destination(target, len(sources))
+
+    def move(source: Item) -> None:
+        path = destinations.target_of(source, target)
+        if not source.path.shares_filesystem(path):
+            raise MinihadoopError(f"`{source.path}': Does not match target filesystem")
+        try:
+            source.path.fs.rename(source.path.path, path.path)
+        except FileExistsError:
+            raise path_error(errno.EEXIST, path) from None
+
+    command.change_each(sources, move)
+
+
+def move_from_local(command: Command) -> None:
+    words, last = destinations.split_last(command.args)
+    target = destinations.destination(command, last)
+    _copy_then_remove(command, destinations.local_sources(command, words), target)
+
+
+def move_to_local(command: Command) -> None:
+    patterns, last = destinations.split_last(command.args)
+    _copy_then_remove(command, command.expand(patterns), look_up(destinations.local_path(command, last)))
+
+
+def _copy_then_remove(command: Command, sources: list[Item], target: Item) -> None:
+    """Nothing is removed until every copy is on the disk."""
+    copies: dict[Item, Path] = {}
+    Copy(command, target, copies.__setitem__).run(sources)
+    if target.path.is_local:
+        sync([copy.path for copy in copies.values()])
+    # A link is removed, but not what it leads to.
+    links = tuple(
+        join(item.path.path, "")
+        for item in copies
+        if item.is_dir and item.path.is_local and os.path.islink(item.path.path)
+    )
+    command.change_each([item for item in copies if not item.path.path.startswith(links)], _remove_source)
+
+
+def _remove_source(item: Item) -> None:
+    if not item.is_dir:
+        then, now = item.status, item.path.status()
+        if (then.size, then.modified_ms) != (now.size, now.modified_ms):
+            raise MinihadoopError(f"`{item.path}': Changed while it was copied, so it is kept")
+    item.path.fs.delete(item.path.path)  # refused for a folder that holds something not copied

@@ -1,0 +1,284 @@
+"""The verbs, declared once. This table yields the parsing and the help."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Verb(NamedTuple):
+    function: str  # module.name within this package, imported only when called
+    operands: str
+    least: int
+    most: int | None
+    summary: str
+    flags: dict[str, str] = {}  # noqa: RUF012 - as shown in the usage, to help; `-t <n>` takes a value
+    dashed_operands: bool = False  # `-chmod -w f` and `-find -name x` have no unknown flags
+
+
+_HUMAN = {"-h": "show sizes as 2.5 M"}
+_RECURSIVE = {"-R": "also everything below a folder"}
+_NO_EFFECT = "accepted, with no effect"
+_IGNORE_CRC = {"-ignoreCrc": "accepted, but damaged bytes are never returned"}
+_REPLACE = {"-f": "replace files that exist", "-p": "keep times, owner and permissions"}
+_THREADS = {"-t <thread count>": _NO_EFFECT, "-q <thread pool queue size>": _NO_EFFECT}
+_UPLOAD = {**_REPLACE, "-l": "write one replica", "-d": _NO_EFFECT}
+
+_PUT = Verb(
+    "copying.put",
+    "<localsrc> ... <dst>",
+    1,
+    None,
+    "Copy local files and folders in. A source of - is standard input.",
+    {**_UPLOAD, **_THREADS},
+)
+_GET = Verb(
+    "copying.get",
+    "<src> ... <localdst>",
+    1,
+    None,
+    "Copy files and folders out to the local disk. A destination of - is standard output.",
+    {**_REPLACE, **_IGNORE_CRC, **_THREADS},
+)
+
+VERBS = {
+    "appendToFile": Verb(
+        "merging.append_to_file",
+        "<localsrc> ... <dst>",
+        2,
+        None,
+        "Add local files, or standard input (-), to the end of a file, which is made if need be.",
+        {"-n": "start a new block, as every append does"},
+    ),
+    "cat": Verb("reading.cat", "<src> ...", 1, None, "Print files.", _IGNORE_CRC),
+    "checksum": Verb(
+        "reading.checksum",
+        "<src> ...",
+        1,
+        None,
+        "Print HDFS's checksum of files.",
+        {"-v": "add the block size"},
+    ),
+    "chgrp": Verb("attributes.chgrp", "GROUP PATH...", 2, None, "Set the group.", _RECURSIVE),
+    "chmod": Verb(
+        "attributes.chmod",
+        "<MODE[,MODE]... | OCTALMODE> PATH...",
+        2,
+        None,
+        "Set permissions, given as 644, 1777 or u+x,go-w.",
+        _RECURSIVE,
+        dashed_operands=True,
+    ),
+    "chown": Verb(
+        "attributes.chown", "[OWNER][:[GROUP]] PATH...", 2, None, "Set owner and group.", _RECURSIVE
+    ),
+    "concat": Verb(
+        "merging.concat",
+        "<target path> <src path> <src path> ...",
+        3,
+        None,
+        "Add files to the end of the target, then remove them.",
+    ),
+    "copyFromLocal": _PUT,
+    "copyToLocal": _GET,
+    "count": Verb(
+        "space.count",
+        "<path> ...",
+        1,
+        None,
+        "Count folders, files and bytes.",
+        {"-q": "add quotas", **_HUMAN, "-v": "add a header", "-u": "show only quotas", "-x": _NO_EFFECT},
+    ),
+    "cp": Verb(
+        "copying.cp",
+        "<src> ... <dst>",
+        2,
+        None,
+        "Copy files and folders, also between file systems.",
+        {**_REPLACE, "-p[top]": "keep only times, owner or permissions", "-d": _NO_EFFECT, **_THREADS},
+    ),
+    "df": Verb("space.df", "[<path> ...]", 0, None, "Show the size and free space of a file system.", _HUMAN),
+    "du": Verb(
+        "space.du",
+        "<path> ...",
+        0,
+        None,
+        "Show the size of each entry of a folder, and its size with all replicas.",
+        {"-s": "one total for each path", **_HUMAN, "-v": "add a header", "-x": _NO_EFFECT},
+    ),
+    "expunge": Verb(
+        "removing.expunge",
+        "",
+        0,
+        0,
+        "Delete the trash's checkpoints that are older than fs.trash.interval, and make a new one.",
+        {"-immediate": "delete all that is in the trash", "-fs <path>": "the trash of this file system"},
+    ),
+    "find": Verb(
+        "finding.find",
+        "<path> ... <expression> ...",
+        1,
+        None,
+        "Print the paths in a tree that pass -name PATTERN or -iname PATTERN; -print0 ends each with NUL.",
+        dashed_operands=True,
+    ),
+    "get": _GET,
+    "getmerge": Verb(
+        "merging.getmerge",
+        "<src> <localdst>",
+        2,
+        None,
+        "Join files, or those of a folder, into one local file, which is replaced.",
+        {"-nl": "add a newline after each", "-skip-empty-file": "but not after an empty one"},
+    ),
+    "head": Verb("reading.head", "<file>", 1, 1, "Print the first 1024 bytes of a file."),
+    "help": Verb("helping.explain", "[cmd ...]", 0, None, "Explain verbs.", dashed_operands=True),
+    "ls": Verb(
+        "listing.ls",
+        "[<path> ...]",
+        0,
+        None,
+        "List files and folders: permissions, replicas, owner, group, size, time and path.",
+        {
+            "-C": "paths only",
+            "-d": "a folder itself, not its entries",
+            **_HUMAN,
+            "-q": "print ? for characters that cannot be printed",
+            **_RECURSIVE,
+            "-t": "newest first",
+            "-S": "largest first",
+            "-r": "reverse the order",
+            "-u": "use the time of access",
+        },
+    ),
+    "mkdir": Verb(
+        "making.mkdir", "<path> ...", 1, None, "Make folders.", {"-p": "with parents; it may exist already"}
+    ),
+    "moveFromLocal": Verb(
+        "moving.move_from_local",
+        "<localsrc> ... <dst>",
+        1,
+        None,
+        "Like -put, then remove each source that was stored.",
+        _UPLOAD,
+    ),
+    "moveToLocal": Verb(
+        "moving.move_to_local",
+        "<src> <localdst>",
+        1,
+        None,
+        "Like -get, then remove each source that was saved.",
+    ),
+    "mv": Verb("moving.mv", "<src> ... <dst>", 2, None, "Move or rename within one file system."),
+    "put": _PUT,
+    "rm": Verb(
+        "removing.rm",
+        "<src> ...",
+        1,
+        None,
+        "Delete files, or move them to the trash if fs.trash.interval is set.",
+        {
+            "-f": "a missing path is no error",
+            "-r|-R": "also folders, with all that is in them",
+            "-skipTrash": "delete at once",
+            "-safely": "ask before deleting a folder of many files",
+        },
+    ),
+    "rmdir": Verb(
+        "removing.rmdir",
+        "<dir> ...",
+        1,
+        None,
+        "Delete empty folders.",
+        {"--ignore-fail-on-non-empty": "pass over the others in silence"},
+    ),
+    "setrep": Verb(
+        "attributes.setrep",
+        "<rep> <path> ...",
+        2,
+        None,
+        "Set the number of replicas of a file, or of all files in a tree.",
+        {"-R": _NO_EFFECT, "-w": "confirm that the replicas exist"},
+    ),
+    "stat": Verb(
+        "inspecting.stat",
+        "[format] <path> ...",
+        1,
+        None,
+        "Print facts of a path: %n name, %F type, %b size, %o block size, %r replicas, %u owner, %g group, "
+        "%a and %A permissions, %y and %Y modified, %x and %X accessed (UTC, or milliseconds).",
+    ),
+    "tail": Verb(
+        "reading.tail",
+        "<file>",
+        1,
+        1,
+        "Print the last 1024 bytes of a file.",
+        {"-f": "go on printing what is appended", "-s <sleep interval>": "milliseconds between looks"},
+    ),
+    "test": Verb(
+        "inspecting.test",
+        "<path>",
+        1,
+        1,
+        "Exit with 0 if the test holds, else with 1.",
+        {
+            "-d": "is a folder",
+            "-e": "exists",
+            "-f": "is a file",
+            "-s": "is not empty",
+            "-w": "may be written",
+            "-r": "may be read",
+            "-z": "is empty",
+        },
+    ),
+    "text": Verb(
+        "decoding.text",
+        "<src> ...",
+        1,
+        None,
+        "Print gzip, bzip2, deflate and sequence files as text.",
+        _IGNORE_CRC,
+    ),
+    "touch": Verb(
+        "making.touch",
+        "<path> ...",
+        1,
+        None,
+        "Set a path's times to now, making an empty file if there is none.",
+        {
+            "-a": "only the time of access",
+            "-m": "only the time of change",
+            "-t <yyyyMMdd:HHmmss>": "this time",
+            "-c": "make no file",
+        },
+    ),
+    "touchz": Verb("making.touchz", "<path> ...", 1, None, "Make empty files."),
+    "truncate": Verb(
+        "making.truncate",
+        "<length> <path> ...",
+        2,
+        None,
+        "Cut files to a length.",
+        {"-w": "wait, as it always does"},
+    ),
+    "usage": Verb("helping.usage", "[cmd ...]", 0, None, "Show how verbs are called.", dashed_operands=True),
+}
+
+# An old verb's verb and flag, and what Hadoop says to use.
+OLD_VERBS = {"lsr": ("ls", "-R", "ls -R"), "dus": ("du", "-s", "du -s"), "rmr": ("rm", "-r", "-rm -r")}
+
+# Verbs, and a verb's flags, for what only a real cluster has.
+UNSUPPORTED = {
+    **dict.fromkeys(("getfacl", "setfacl"), "ACLs"),
+    **dict.fromkeys(("getfattr", "setfattr"), "extended attributes"),
+    **dict.fromkeys(("createSnapshot", "deleteSnapshot", "renameSnapshot", "count -s"), "snapshots"),
+    **dict.fromkeys(("ls -e", "count -e"), "erasure coding policies"),
+    **dict.fromkeys(("get -crc", "copyToLocal -crc"), "local .crc files"),
+    "count -t": "storage types",
+}
+
+
+def usage_of(name: str) -> str:
+    verb = VERBS[name]
+    flags = ["-[defswrz]"] if name == "test" else [f"[{flag}]" for flag in verb.flags]
+    return " ".join([f"-{name}", *flags, verb.operands]).rstrip()
