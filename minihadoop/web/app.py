@@ -8,7 +8,7 @@ from collections.abc import Collection
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -17,7 +17,7 @@ from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.web import datanode_pages, file_pages
 from minihadoop.web.guard import Guard
-from minihadoop.web.pages import error_page, no_token_page
+from minihadoop.web.pages import error_page, no_token_page, redirect
 from minihadoop.web.webhdfs import WebHdfs, is_webhdfs
 
 
@@ -32,6 +32,7 @@ def build_app(conf: Configuration, token: str | None, host_names: Collection[str
         routes=routes, exception_handlers=dict.fromkeys((HTTPException, OSError, MinihadoopError), error_page)
     )
     pages.state.conf = conf
+    pages.router.redirect_slashes = False  # it would drop the pages' root
     webhdfs = WebHdfs(conf)
 
     async def site(scope: Scope, receive: Receive, send: Send) -> None:
@@ -41,4 +42,4 @@ def build_app(conf: Configuration, token: str | None, host_names: Collection[str
 
 
 def _front_page(request: Request) -> Response:
-    return RedirectResponse("/files/")
+    return redirect(request, "/files/")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from minihadoop.store.admin import disk_space
-from minihadoop.web.operations import open_store
-from minihadoop.web.pages import render
+from minihadoop.web.call import open_store
+from minihadoop.web.pages import redirect, render
 
 
 def datanodes(request: Request) -> Response:
@@ -23,7 +23,7 @@ def datanodes(request: Request) -> Response:
 ROUTES = [
     Route("/datanodes", datanodes),
     *(
-        Route(f"/dfshealth.{kind}", lambda request: RedirectResponse("/datanodes"))
+        Route(f"/dfshealth.{kind}", lambda request: redirect(request, "/datanodes"))
         for kind in ("html", "jsp")
     ),
 ]

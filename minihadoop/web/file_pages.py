@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from minihadoop.core.errors import MinihadoopError, describe
 from minihadoop.core.settings.setting import within
 from minihadoop.fs.base import FileStatus, FileSystem
-from minihadoop.web.operations import open_store
-from minihadoop.web.pages import render
+from minihadoop.web.call import open_store
+from minihadoop.web.pages import redirect, render
 from minihadoop.web.parameters import Parameters, path_after
 from minihadoop.web.transfer import Download
 
@@ -101,5 +101,6 @@ def _hex_dump(data: bytes, start: int) -> str:
 ROUTES = [
     Route("/files/{path:names}", browse),
     Route("/download/{path:names}", download),
-    Route("/explorer.html", lambda request: RedirectResponse("/files/")),  # as tutorials link to it
+    Route("/files", lambda request: redirect(request, "/files/")),
+    Route("/explorer.html", lambda request: redirect(request, "/files/")),  # as tutorials link to it
 ]

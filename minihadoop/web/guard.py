@@ -11,11 +11,14 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from minihadoop.core.server_address import new_token
 from minihadoop.fs.webhdfs_protocol import remote_exception
 from minihadoop.web.parameters import Parameters
 from minihadoop.web.webhdfs import is_webhdfs, json_response
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+))(?::\d+)?")
+_ROOT = re.compile(rb"/~[0-9a-f]{16}(?=/)")
+_COOKIE = "minihadoop"
 _POLICY = (
     b"default-src 'none'; script-src 'self'; connect-src 'self'; img-src 'self'; style-src 'self'; "
     b"style-src-attr 'unsafe-inline'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -40,9 +43,9 @@ class Guard:
     ) -> None:
         self._app, self._token, self._no_token_page = app, token, no_token_page
         self._host_names = {"localhost", *(name.lower() for name in host_names)}
-        # Browsers show a cookie to every port of a host. So it is not the token, and changes no files.
-        self._cookie = hmac.new((token or "").encode(), b"pages", "sha256").hexdigest()
-        self._cookie_name = "minihadoop-" + hmac.new(self._cookie.encode(), b"name", "sha256").hexdigest()[:8]
+        # Browsers show a cookie to every port of a host, and so to other logins' servers. Ours is for
+        # one path that they cannot guess, and dies with this process, after which they may take the port.
+        self._cookie, self._root = new_token(), f"/~{new_token()[:16]}"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -50,6 +53,11 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
+        # Pages are routed without their root, and put it back in front of their links.
+        root = match[0].decode() if (match := _ROOT.match(scope["raw_path"])) else ""
+        scope.update(
+            pages_root=root, path=scope["path"][len(root) :], raw_path=scope["raw_path"][len(root) :]
+        )
         request = Request(scope)
         app = self._check_source(request) or self._check_token(request) or self._app
         await app(scope, receive, send_with_headers)
@@ -89,19 +97,19 @@ class Guard:
             return None
         if is_page and request.method == "GET" and _same(params.get("token", ""), self._token):
             return self._sign_in(request)
-        if (is_page or request.method == "GET") and _same(
-            request.cookies.get(self._cookie_name, ""), self._cookie
-        ):
+        if is_page and _same(request.cookies.get(_COOKIE, ""), self._cookie):
             return None
         return self._no_token_page(request) if is_page and self._no_token_page else _refuse(401, _NO_TOKEN)
 
     def _sign_in(self, request: Request) -> Response:
         """Trade the token for a cookie, and take it out of the address bar."""
-        path = "/" + request.scope["raw_path"].decode("latin-1").lstrip("/\\")
+        path = self._root + request.scope["raw_path"].decode("latin-1")
         query = request.url.remove_query_params("token").query
         response = RedirectResponse(f"{path}?{query}" if query else path, 303)
         secure = request.scope["scheme"] == "https"
-        response.set_cookie(self._cookie_name, self._cookie, httponly=True, secure=secure, samesite="lax")
+        response.set_cookie(
+            _COOKIE, self._cookie, path=self._root, httponly=True, secure=secure, samesite="lax"
+        )
         return response
 
 

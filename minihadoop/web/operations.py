@@ -3,74 +3,26 @@
 from __future__ import annotations
 
 import errno
+import json
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
-from starlette.requests import Request
 from starlette.responses import Response
 
-from minihadoop.core.config import Configuration
-from minihadoop.core.settings import SETTINGS
-from minihadoop.core.settings.setting import boolean, one_of, within
+from minihadoop.core.settings.setting import one_of, within
 from minihadoop.fs.base import FileStatus, FileSystem
-from minihadoop.fs.hdfs import StoreFileSystem
-from minihadoop.fs.paths import Path, join, parent_of
-from minihadoop.fs.webhdfs_protocol import PREFIX, path_error, status_to_json
-from minihadoop.web.parameters import Parameters, checked_path, invalid, path_after
+from minihadoop.fs.paths import join, parent_of
+from minihadoop.fs.webhdfs_protocol import path_error, status_to_json
+from minihadoop.web.call import Answer, Call, principal
+from minihadoop.web.parameters import checked_path, invalid
 from minihadoop.web.transfer import Download, receive_file
 
-Answer = Response | dict[str, Any] | None
 _BATCH = 1000
 _LONG = 2**63 - 1
-
-
-def open_store(conf: Configuration, user: str | None = None) -> StoreFileSystem:
-    """The server is always over this home's store, wherever fs.defaultFS leads."""
-    return StoreFileSystem(str(SETTINGS["fs.defaultFS"].default), conf, user)
-
-
-class Call:
-    """One request, in the terms of the specification."""
-
-    def __init__(self, request: Request, conf: Configuration) -> None:
-        self.request, self._conf = request, conf
-        self.path = path_after(PREFIX, request.scope)
-        self.params = Parameters(request.scope)
-        self.user = self.params.optional("doas", _name) or self.params.optional("user.name", _name)
-
-    def filesystem(self) -> FileSystem:
-        return open_store(self._conf, self.user)
-
-    @cached_property
-    def fs(self) -> FileSystem:
-        return self.filesystem()
-
-    def flag(self, name: str) -> bool:
-        return bool(self.params.optional(name, boolean))
-
-    def existing(self, path: str) -> FileStatus | None:
-        return Path(self.fs, path, path).status_or_none()
-
-    def redirect(self) -> Answer:
-        """Send the client to "the datanode": here again, with data=true. None if it has come with that."""
-        if self.flag("data"):
-            return None
-        scope = self.request.scope
-        target = (scope["raw_path"] + b"?" + scope["query_string"] + b"&data=true").decode("latin-1")
-        location = f"{scope['scheme']}://{self.request.headers['host']}{target}"
-        return (
-            {"Location": location} if self.flag("noredirect") else Response(None, 307, {"Location": location})
-        )
-
-
-def _name(text: str) -> str:
-    if "/" in text or text in (".", "..") or not text.isprintable():
-        raise ValueError("a user's or group's name")
-    return text
 
 
 def _permission(text: str) -> int:
@@ -134,7 +86,15 @@ def _entries(call: Call, after: str = "", limit: int | None = None) -> list[dict
 
 
 def _list(call: Call) -> Answer:
-    return {"FileStatuses": {"FileStatus": _entries(call)}}
+    # Encoded a batch at a time: as objects, 100,000 entries take 130 MB.
+    body, after = bytearray(b'{"FileStatuses":{"FileStatus":['), ""
+    while entries := _entries(call, after, _BATCH):
+        body += b"," * bool(after) + json.dumps(entries, separators=(",", ":"))[1:-1].encode()
+        if len(entries) < _BATCH:
+            break
+        after = entries[-1]["pathSuffix"]
+    body += b"]}}"
+    return Response(memoryview(body), media_type="application/json")
 
 
 def _list_batch(call: Call) -> Answer:
@@ -165,6 +125,37 @@ def _checksum(call: Call) -> Answer:
         "length": len(checksum.hex) // 2,
     }
     return {"FileChecksum": fields}
+
+
+def _block_locations(call: Call) -> Answer:
+    start = call.params.optional("offset", within(0, _LONG)) or 0
+    length = call.params.optional("length", within(0, _LONG))
+    end = _LONG if length is None else start + length
+    locations = []
+    for block in call.fs.blocks(call.path):
+        if start < block.start + block.size and block.start < end:
+            hosts = [replica.datanode for replica in block.replicas if replica.state == "intact"]
+            locations.append(
+                {
+                    "cachedHosts": [],
+                    "corrupt": all(replica.state == "corrupt" for replica in block.replicas),
+                    "hosts": hosts,
+                    "length": block.size,
+                    "names": hosts,
+                    "offset": block.start,
+                    "storageTypes": ["DISK"] * len(hosts),
+                    "topologyPaths": [f"/default-rack/{host}" for host in hosts],
+                }
+            )
+    return {"BlockLocations": {"BlockLocation": locations}}
+
+
+def _check_access(call: Call) -> None:
+    action = call.params["fsaction"]
+    if not re.fullmatch("[r-][w-][x-]", action):
+        raise invalid(f'Invalid value for parameter "fsaction": {action!r} is not like rwx or r--')
+    if not call.fs.permits(call.path, sum(4 >> at for at, letter in enumerate(action) if letter != "-")):
+        raise path_error(errno.EACCES, call.path)
 
 
 def _mkdirs(call: Call) -> Answer:
@@ -232,7 +223,7 @@ def _set_permission(call: Call) -> None:
 
 
 def _set_owner(call: Call) -> None:
-    owner, group = (call.params.optional(name, _name) for name in ("owner", "group"))
+    owner, group = (call.params.optional(name, principal) for name in ("owner", "group"))
     if not (owner or group):
         raise invalid("Both owner and group are empty.")
     call.fs.set_owner(call.path, owner, group)
@@ -260,6 +251,8 @@ OPERATIONS: dict[str, tuple[str, Callable[[Call], Answer]]] = {
     "GETCONTENTSUMMARY": ("GET", _summary),
     "GETSTATUS": ("GET", _capacity),
     "GETFILECHECKSUM": ("GET", _checksum),
+    "GETFILEBLOCKLOCATIONS": ("GET", _block_locations),
+    "CHECKACCESS": ("GET", _check_access),
     "GETHOMEDIRECTORY": ("GET", lambda call: {"Path": call.fs.home()}),
     "GETTRASHROOT": ("GET", lambda call: {"Path": join(call.fs.home(), ".Trash")}),
     "GETDELEGATIONTOKEN": ("GET", lambda call: {"Token": None}),  # as HDFS answers without Kerberos

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from minihadoop.core.errors import describe
 from minihadoop.fs.base import FileStatus
@@ -52,9 +52,13 @@ _templates.filters.update(
 
 def render(request: Request, template: str, status_code: int = 200, /, **values: object) -> Response:
     """Fill a template, in which every value is escaped."""
-    here = request.scope["path"]
-    html = _templates.get_template(template).render(navigation=NAVIGATION, here=here, **values)
+    place = {"root": request.scope["pages_root"], "here": request.scope["path"], "navigation": NAVIGATION}
+    html = _templates.get_template(template).render(**place, **values)
     return HTMLResponse(_UNDECODABLE.sub("\N{REPLACEMENT CHARACTER}", html), status_code)
+
+
+def redirect(request: Request, path: str) -> Response:
+    return RedirectResponse(request.scope["pages_root"] + path, 303)
 
 
 def error_page(request: Request, error: Exception) -> Response:

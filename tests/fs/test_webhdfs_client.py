@@ -3,9 +3,6 @@
 import os
 import random
 import subprocess
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -13,32 +10,11 @@ import pytest
 from minihadoop.core.options import parse_generic_options
 from minihadoop.fs.webhdfs import WebHdfsFileSystem
 from tests.support import need_program
-from tests.web.serving import get, put, start_server
+from tests.web.serving import get, other_server, put, start_server
 
 
 def client(uri, *options):
     return WebHdfsFileSystem(uri, parse_generic_options(options)[0])
-
-
-@contextmanager
-def other_server(status, headers=()):
-    """Gives every request the same answer, and notes what was asked."""
-    asked = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(f"{self.path} {self.headers}")
-            self.send_response(status)
-            for header in headers:
-                self.send_header(*header)
-            self.end_headers()
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        try:
-            yield f"127.0.0.1:{server.server_port}", asked
-        finally:
-            server.shutdown()
 
 
 def test_another_machines_token_comes_from_a_setting_or_a_file(mh, tmp_path):

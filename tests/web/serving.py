@@ -1,6 +1,9 @@
 """A real `minihadoop serve` for tests, on a port of its own."""
 
 import re
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
 import requests
@@ -51,3 +54,24 @@ def put(path, data, fs=None, **options):
 def get(path, fs=None):
     with (fs or store()).open(path) as reader:
         return reader.read()
+
+
+@contextmanager
+def other_server(status, headers=()):
+    """Gives every request the same answer, and notes what was asked."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(f"{self.path} {self.headers}")
+            self.send_response(status)
+            for header in headers:
+                self.send_header(*header)
+            self.end_headers()
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield f"127.0.0.1:{server.server_port}", asked
+        finally:
+            server.shutdown()

@@ -47,6 +47,33 @@ def test_rename_replaces_only_when_told_to(endpoint):
     assert {entry.name for entry in store().listdir("/")} - {"user", "tmp"} == {"b"}
 
 
+def test_a_long_folder_is_listed_whole(endpoint):
+    fs, names = store(), [f"{number:04}" for number in range(2000)]
+    with fs.batch():
+        for name in names:
+            fs.mkdirs(f"/many/{name}")
+    listing = endpoint.op("GET", "/many", "LISTSTATUS").json()["FileStatuses"]["FileStatus"]
+    assert [entry["pathSuffix"] for entry in listing] == names
+
+
+def test_block_locations_cover_the_range_asked_for(endpoint):
+    put("/f", bytes(25), block_size=10, replication=2)
+
+    def blocks(**span):
+        found = endpoint.op("GET", "/f", "GETFILEBLOCKLOCATIONS", **span).json()["BlockLocations"]
+        return [(each["offset"], each["length"], len(each["hosts"])) for each in found["BlockLocation"]]
+
+    assert blocks() == [(0, 10, 2), (10, 10, 2), (20, 5, 2)]
+    assert blocks(offset=10, length=10) == [(10, 10, 2)]
+
+
+def test_access_is_checked_for_the_named_user(endpoint):
+    put("/f", b"", mode=0o644)
+    for action, status in [("r--", 200), ("rw-", 403), ("read", 400)]:
+        answer = endpoint.op("GET", "/f", "CHECKACCESS", fsaction=action, **{"user.name": "bob"})
+        assert answer.status_code == status
+
+
 def test_noredirect_gives_the_location_as_json(endpoint):
     location = endpoint.op("PUT", "/f", "CREATE", noredirect="true").json()["Location"]
     assert requests.put(location, b"data").status_code == 201
