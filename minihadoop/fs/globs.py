@@ -75,7 +75,7 @@ def _match(fs: FileSystem, start: str, pattern: str) -> list[FileStatus]:
                 each.path: each for path in folders for each in _entries(fs, path) if matches(each.name)
             }
         else:
-            candidates = dict.fromkeys(normalise(join(path, _unescape(name))) for path in candidates)
+            candidates = dict.fromkeys(normalise(join(path, unescape(name))) for path in candidates)
     statuses = (status or Path(fs, path, path).status_or_none() for path, status in candidates.items())
     return [status for status in statuses if status]
 
@@ -143,7 +143,7 @@ def _as_fnmatch(pattern: str) -> str:
     return "".join(pieces)
 
 
-def _unescape(name: str) -> str:
+def unescape(name: str) -> str:
     characters = iter(name)
     return "".join(next(characters, "\\") if each == "\\" else each for each in characters)
 

@@ -7,8 +7,9 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, BinaryIO
 
 from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
 from minihadoop.core.settings.storage import umask
-from minihadoop.fs.base import Capacity, ContentSummary, FileChecksum, FileStatus
+from minihadoop.fs.base import Capacity, ContentSummary, FileChecksum, FileStatus, FileSystem
 from minihadoop.fs.paths import join
 from minihadoop.store import files, inodes, namespace
 from minihadoop.store.permissions import EXECUTE, READ
@@ -144,6 +145,15 @@ class StoreFileSystem:
         """Whether this is a folder, such as a home, that was made without anyone asking for it."""
         with self.session.reading(path) as (_, trail):
             return bool(trail.inode.provided)
+
+
+def as_store(fs: FileSystem) -> StoreFileSystem:
+    """For the commands that look inside the store."""
+    if not isinstance(fs, StoreFileSystem):
+        raise MinihadoopError(
+            f"FileSystem {fs.uri}/ is not this machine's store. To use that, add: -fs hdfs://localhost:8020"
+        )
+    return fs
 
 
 def _status(path: str, inode: inodes.Inode) -> FileStatus:

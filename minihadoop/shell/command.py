@@ -12,7 +12,7 @@ from typing import NamedTuple
 from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError, UsageError, describe
 from minihadoop.fs.base import FileStatus
-from minihadoop.fs.globs import glob, has_magic
+from minihadoop.fs.globs import glob, has_magic, unescape
 from minihadoop.fs.paths import Path, parent_of
 from minihadoop.fs.resolve import resolve
 
@@ -75,7 +75,7 @@ class Command:
     def matches(self, pattern: str) -> list[Item]:
         """What a pattern matches, or else the missing path of that name."""
         found = [Item(*each) for each in glob(pattern, self.conf)]
-        return found or [Item(resolve(pattern, self.conf), None)]
+        return found or [Item(resolve(unescape(pattern), self.conf), None)]
 
     def expand(self, patterns: Iterable[str], *, allow_missing: bool = False) -> list[Item]:
         items: list[Item] = []

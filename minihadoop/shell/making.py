@@ -59,7 +59,7 @@ def truncate(command: Command) -> None:
 
     def cut(item: Item) -> None:
         if length > item.file.size:
-            raise MinihadoopError(
+            raise UsageError(
                 "Cannot truncate to a larger file size. "
                 f"Current size: {item.file.size}, truncate size: {length}."
             )

@@ -8,10 +8,12 @@ import os
 import sqlite3
 from contextlib import suppress
 
-from minihadoop.core.errors import MinihadoopError
+from minihadoop.core.errors import warn
 from minihadoop.store import schema
+from minihadoop.store.errors import DamagedStoreError
 
 DATABASE = "namespace.db"
+PATIENCE_SECONDS = 20
 
 
 class Connection:
@@ -52,8 +54,8 @@ class Connection:
                 self._locks.append(os.open(os.path.join(self._folder, name), os.O_RDWR | os.O_CREAT, 0o600))
         queue, namespace = self._locks
         # Whoever waits for the namespace holds the queue, so its last holder cannot take it straight back.
-        fcntl.flock(queue, fcntl.LOCK_EX)
-        fcntl.flock(namespace, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+        _wait_for(queue, fcntl.LOCK_EX)
+        _wait_for(namespace, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
         fcntl.flock(queue, fcntl.LOCK_UN)
 
     def close(self) -> None:
@@ -84,7 +86,23 @@ class Connection:
             return OSError(errno.ENOSPC, f"No space left on the device that holds {self._folder}")
         if isinstance(error, sqlite3.OperationalError):
             return OSError(errno.EIO, f"Cannot use {self.path}: {error}")
-        return MinihadoopError(
+        return DamagedStoreError(
             f"{self.path} is damaged ({error}). Restore it from a copy, "
             "or start an empty store with: minihadoop namenode -format -force"
         )
+
+
+def _wait_for(lock: int, mode: int) -> None:
+    with suppress(BlockingIOError):
+        fcntl.flock(lock, mode | fcntl.LOCK_NB)
+        return
+    from threading import Timer
+
+    notice = "Waiting for another process to finish with the store. If you paused one with Ctrl-Z, type: fg"
+    timer = Timer(PATIENCE_SECONDS, warn, [notice])
+    timer.start()
+    try:
+        fcntl.flock(lock, mode)
+    finally:
+        timer.cancel()
+        timer.join()

@@ -1,8 +1,14 @@
-"""The store's failures. Each is an OSError, so that callers treat all file systems alike."""
+"""The store's failures. Those of one path are OSErrors, so that callers treat all file systems alike."""
 
 from __future__ import annotations
 
 import os
+
+from minihadoop.core.errors import MinihadoopError
+
+
+class DamagedStoreError(MinihadoopError):
+    """The namespace file is not a sound database."""
 
 
 class SafeModeError(OSError):

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from minihadoop.core.locks import Lock
-from minihadoop.store.blocks import parse_nodes, replica_path
+from minihadoop.store.blocks import datanode_folder, parse_nodes, replica_path
 from minihadoop.store.database import Database
 
 
@@ -69,6 +69,20 @@ def sweep(database: Database) -> None:
                 _sweep(database)
 
 
+def sweep_everything(database: Database) -> None:
+    """Also find what no lease lists. Leases are not synced, so a power cut can leave such replicas."""
+    with Lease(database) as lease:
+        lease.cover(stored_blocks(database.folder))
+
+
+def stored_blocks(folder: str) -> set[int]:
+    """The blocks that have a replica on the disk, named or not."""
+    names = (
+        name for node in _datanodes_on_disk(folder) for name in os.listdir(datanode_folder(folder, node))
+    )
+    return {int(name[4:]) for name in names if name.startswith("blk_") and name[4:].isdecimal()}
+
+
 def wait_for_sweeps(folder: str) -> None:
     """Sweeps that start after this will see the caller's lease."""
     with Lock(f"{folder}/sweep.lock"):
@@ -99,25 +113,34 @@ def _sweep(database: Database) -> None:
         return
     database.settle()  # a deletion that a batch has not committed could still be undone
     with database.transaction() as sql:
-        nodes = [node for (node,) in sql.execute("SELECT id FROM datanodes")]
         rows = {
             block: sql.execute("SELECT datanodes FROM blocks WHERE id = ?", (block,)).fetchone()
             for block in set().union(*ended.values())
         }
-    held |= read_leases(database.folder)[0]  # someone may have opened a file since the first look
+    still_held = read_leases(database.folder)[0]  # someone may have opened a file since the first look
+    nodes = _datanodes_on_disk(database.folder)
     for path, blocks in ended.items():
-        for block in blocks - held:
+        for block in blocks - held - still_held:
             named = parse_nodes(rows[block][0]) if rows[block] else ()
             for node in nodes:
                 if node not in named:
                     _remove(replica_path(database.folder, node, block))
-        if held.isdisjoint(blocks):
+        if blocks & held <= still_held:  # what was spared is swept when the leases that hold it end
             _remove(path)
 
 
+def _datanodes_on_disk(folder: str) -> list[int]:
+    numbers = (name.removeprefix("datanode") for name in _names_in(f"{folder}/datanodes"))
+    return [int(number) for number in numbers if number.isdecimal()]
+
+
 def _lease_files(folder: str) -> list[str]:
+    return [f"{folder}/leases/{name}" for name in _names_in(f"{folder}/leases") if name[0] != "."]
+
+
+def _names_in(folder: str) -> list[str]:
     try:
-        return [f"{folder}/leases/{name}" for name in os.listdir(f"{folder}/leases") if name[0] != "."]
+        return os.listdir(folder)
     except FileNotFoundError:
         return []
 

@@ -1,0 +1,30 @@
+"""Start again with an empty store."""
+
+from __future__ import annotations
+
+import os
+from contextlib import closing, suppress
+
+from minihadoop.store.connection import Connection
+from minihadoop.store.errors import DamagedStoreError
+from minihadoop.store.leases import Lease, stored_blocks
+from minihadoop.store.session import Session
+
+
+def holds_data(session: Session) -> bool:
+    """Whether there is anything but the folders that the store provides. A damaged store may hold some."""
+    try:
+        with session.database.transaction() as sql:
+            return bool(sql.execute("SELECT 1 FROM inodes WHERE parent AND NOT provided LIMIT 1").fetchone())
+    except DamagedStoreError:
+        return True
+
+
+def format_store(session: Session) -> None:
+    """Dropping the namespace leaves every block unnamed, and the end of the lease sweeps those away."""
+    with Lease(session.database) as lease, closing(Connection(session.folder)) as connection:
+        connection.lock(exclusive=True)
+        lease.cover(stored_blocks(session.folder))
+        for path in (connection.path, f"{connection.path}-journal"):
+            with suppress(FileNotFoundError):
+                os.unlink(path)

@@ -1,0 +1,66 @@
+"""Check that every block of every file can be read, from as many replicas as the file asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from minihadoop.store import inodes
+from minihadoop.store.blocks import Block, blocks_of, live_datanodes
+from minihadoop.store.inodes import Inode
+from minihadoop.store.permissions import EXECUTE, READ
+from minihadoop.store.replicas import CORRUPT, INTACT, STOPPED, Replica, examine, is_readable
+from minihadoop.store.session import Session
+
+
+class BlockHealth(NamedTuple):
+    block: Block
+    replicas: list[Replica]
+    wanted: int
+    readable: bool  # perhaps only by piecing damaged replicas together
+
+    def count(self, state: str) -> int:
+        return sum(replica.state == state for replica in self.replicas)
+
+    @property
+    def lacking(self) -> int:
+        return max(self.wanted - self.count(INTACT), 0)
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether even starting the stopped datanodes could not bring it back."""
+        return not self.readable and not self.count(STOPPED)
+
+
+class Health(NamedTuple):
+    path: str
+    inode: Inode
+    blocks: list[BlockHealth]
+
+
+def check(session: Session, path: str, *, verify: bool = True) -> Iterator[Health]:
+    """Each folder and file of a tree. Without `verify`, replicas are measured but not read."""
+    with session.reading(path) as (sql, trail):
+        session.user.require_throughout(sql, READ | EXECUTE, trail)
+        live = live_datanodes(sql)
+        tree = [
+            (name, inode, blocks_of(sql, inode.id) if inode.size else [])
+            for name, inode in inodes.descendants(sql, path, trail.inode)
+        ]
+    for name, inode, blocks in tree:
+        while True:
+            found = [_check_block(session.folder, each, inode.replication, live, verify) for each in blocks]
+            if not any(each.lacking for each in found):
+                break
+            with session.reading("/") as (sql, _):  # what another process has just deleted is not damage
+                seen, blocks = blocks, blocks_of(sql, inode.id)
+            if blocks == seen:
+                break
+        yield Health(name, inode, found)
+
+
+def _check_block(store: str, block: Block, wanted: int, live: list[int], verify: bool) -> BlockHealth:
+    replicas = examine(store, block, live, verify=verify)
+    states = [replica.state for replica in replicas]
+    readable = INTACT in states or (CORRUPT in states and is_readable(store, block, live))
+    return BlockHealth(block, replicas, wanted, readable)
