@@ -1,1 +1,43 @@
-"""Hadoop's command line and MapReduce in Python."""
+"""Hadoop's command line and MapReduce, in Python. Names are imported on first use, to start quickly."""
+
+TYPE_CHECKING = False  # importing typing for it would slow every command
+if TYPE_CHECKING:
+    from minihadoop.core.current import configuration as configuration
+    from minihadoop.job import Input as Input
+    from minihadoop.job import Job as Job
+    from minihadoop.job import JobFailed as JobFailed
+    from minihadoop.job.files import filesystem as filesystem
+    from minihadoop.mapreduce.api import Mapper as Mapper
+    from minihadoop.mapreduce.api import Reducer as Reducer
+
+_MODULES = {
+    "__version__": "core.version",
+    "configuration": "core.current",
+    "filesystem": "job.files",
+    "Input": "job",
+    "Job": "job",
+    "JobFailed": "job",
+    "Mapper": "mapreduce.api",
+    "Reducer": "mapreduce.api",
+    "InputFormat": "mapreduce.formats.base",
+    "OutputFormat": "mapreduce.formats.base",
+    "Split": "mapreduce.splits",
+    "TextInput": "mapreduce.formats.text_input",
+    "KeyValueInput": "mapreduce.formats.text_input",
+    "NLineInput": "mapreduce.formats.text_input",
+    "WholeFileInput": "mapreduce.formats.whole_file",
+    "TypedInput": "mapreduce.formats.typed",
+    "TextOutput": "mapreduce.formats.text_output",
+    "TypedOutput": "mapreduce.formats.typed",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'minihadoop' has no attribute {name!r}")
+    return getattr(__import__(f"minihadoop.{_MODULES[name]}", fromlist=[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -83,11 +83,19 @@ def _refuse_another_machine(authority: str, conf: Configuration) -> None:
     source = conf.source(_DEFAULT_FS)
     if source in (DEFAULT, COMMAND_LINE, "program"):
         return
-    host = (authority[1:].partition("]")[0] if authority[:1] == "[" else authority.partition(":")[0]).lower()
-    machine = os.uname().nodename.lower()
-    ours = ("", "localhost", "localhost.localdomain", "0.0.0.0", "::1", machine, machine.partition(".")[0])
-    if host not in ours and not host.startswith("127."):
+    if not is_this_machine(authority):
         raise ConfigurationError(
             f"{_DEFAULT_FS} is hdfs://{authority} ({source}), which names another machine, but hdfs:// "
-            f"always means the store on this one. To reach that machine, set it to webhdfs://{host}:9870"
+            f"always means the store on this one. To reach that machine, set it to "
+            f"webhdfs://{_host(authority)}:9870"
         )
+
+
+def is_this_machine(authority: str) -> bool:
+    host, machine = _host(authority), os.uname().nodename.lower()
+    ours = ("", "localhost", "localhost.localdomain", "0.0.0.0", "::1", machine, machine.partition(".")[0])
+    return host in ours or host.startswith("127.")
+
+
+def _host(authority: str) -> str:
+    return (authority[1:].partition("]")[0] if authority[:1] == "[" else authority.partition(":")[0]).lower()

@@ -5,6 +5,7 @@ from minihadoop.core.settings import cluster, java, jobs, storage, streaming, we
 GROUPS = {
     "Storage": storage.SETTINGS,
     "Jobs": jobs.SETTINGS,
+    "Set for each task": jobs.TASK_DETAILS,
     "Streaming": streaming.SETTINGS,
     "Java": java.SETTINGS,
     "Web": web.SETTINGS,

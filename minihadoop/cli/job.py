@@ -1,0 +1,107 @@
+"""`minihadoop job`: list, inspect and kill jobs from any terminal."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import NamedTuple
+
+from minihadoop.cli import job_reports as reports
+from minihadoop.core import ids
+from minihadoop.core.errors import UsageError
+from minihadoop.core.options import parse_generic_options, plain_dash
+from minihadoop.runtime.control import end_attempt, kill_job
+from minihadoop.runtime.records import FAIL_TASK, KILL_TASK, RUNNING, SUCCEEDED, JobFolder, job_records
+
+
+def _list(which: str = "") -> None:
+    if which not in ("", "all"):
+        raise UsageError("Usage: minihadoop job -list [all]")
+    print(reports.job_table(list(job_records(running_only=not which))))
+
+
+def _status(job: str) -> None:
+    print(reports.status(JobFolder(job).record()))
+
+
+def _kill(job: str) -> None:
+    kill_job(job)
+    print(f"Killed job {job}")
+
+
+def _counter(job: str, group: str, name: str) -> None:
+    counters = JobFolder(job).record().counters
+    if not counters[group]:
+        raise UsageError(f"Job {job} has no counter group {group!r}. It has: {', '.join(counters) or 'none'}")
+    print(counters[group][name])
+
+
+def _logs(job: str, attempt: str = "") -> None:
+    if not attempt and job.startswith(("task_", "attempt_")):
+        job, attempt = ids.job_of(job), job
+    reports.print_logs(JobFolder(job), attempt)
+
+
+def _history(first: str, second: str = "") -> None:
+    if second and "all" not in (first, second):
+        raise UsageError("Usage: minihadoop job -history [all] JOB")
+    folder = JobFolder(second if first == "all" else first)
+    print(reports.history(folder.record(), folder.attempts(), everything=bool(second)))
+
+
+def _attempt_ids(job: str, kind: str, state: str) -> None:
+    wanted = (
+        {"map": "m", "reduce": "r"}.get(kind.lower()),
+        {"running": RUNNING, "completed": SUCCEEDED}.get(state.lower()),
+    )
+    if None in wanted:
+        raise UsageError("Usage: minihadoop job -list-attempt-ids JOB MAP|REDUCE running|completed")
+    for attempt in JobFolder(job).attempts():
+        if (attempt.kind, attempt.state) == wanted:
+            print(attempt.id)
+
+
+def _kill_task(attempt: str) -> None:
+    end_attempt(attempt, KILL_TASK)
+    print(f"Killed task {attempt}")
+
+
+def _fail_task(attempt: str) -> None:
+    end_attempt(attempt, FAIL_TASK)
+    print(f"Killed task {attempt} by failing it")
+
+
+class Action(NamedTuple):
+    run: Callable[..., None]
+    arguments: str
+    help: str
+
+
+ACTIONS = {
+    "-list": Action(_list, "[all]", "list the running jobs, or all that are remembered"),
+    "-status": Action(_status, "JOB", "show a job's progress, state and counters"),
+    "-kill": Action(_kill, "JOB", "end a job; it leaves no output"),
+    "-counter": Action(_counter, "JOB GROUP NAME", "print one counter"),
+    "-logs": Action(_logs, "JOB [ATTEMPT]", "print what the job's attempts printed"),
+    "-history": Action(_history, "[all] JOB", "show times and failures; with all, every attempt"),
+    "-list-attempt-ids": Action(_attempt_ids, "JOB MAP|REDUCE running|completed", "list attempts"),
+    "-kill-task": Action(_kill_task, "ATTEMPT", "end an attempt; the task runs again"),
+    "-fail-task": Action(_fail_task, "ATTEMPT", "the same, but it uses up one of the task's tries"),
+}
+
+
+def run(args: list[str]) -> int:
+    _, args = parse_generic_options(args)
+    name = "-" + plain_dash(args[0]).lstrip("-") if args else ""
+    if name not in ACTIONS:
+        asked = name in ("-h", "-help")
+        if name and not asked:
+            print(f"{args[0]}: Unknown command", file=sys.stderr)
+        rows = (f"  {flag + ' ' + each.arguments:<30} {each.help}" for flag, each in ACTIONS.items())
+        print("Usage: minihadoop job COMMAND", *rows, sep="\n", file=sys.stdout if asked else sys.stderr)
+        return 0 if asked else UsageError.exit_code
+    action, words = ACTIONS[name], ACTIONS[name].arguments.split()
+    if not sum(not word.startswith("[") for word in words) <= len(args) - 1 <= len(words):
+        raise UsageError(f"Usage: minihadoop job {name} {action.arguments}")
+    action.run(*args[1:])
+    return 0

@@ -1,0 +1,36 @@
+"""The configuration that a driver, or a task, runs under."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+
+from minihadoop.core.config import Configuration, configuration_folder, load_configuration
+
+_given: list[Configuration] = []
+
+
+def configuration() -> Configuration:
+    """The settings in force, `-D` included. What a driver sets here, its later jobs see."""
+    if _given:
+        return _given[-1]
+    folder = configuration_folder()
+    files = [each for each in os.scandir(folder) if each.is_file()] if os.path.isdir(folder) else []
+    return _site(folder, frozenset((each.name, each.stat().st_mtime_ns) for each in files))
+
+
+@lru_cache(maxsize=1)
+def _site(folder: str, versions: object) -> Configuration:
+    """Read again only when the files change, as they may under a notebook."""
+    return load_configuration()
+
+
+@contextmanager
+def configured(conf: Configuration) -> Iterator[None]:
+    _given.append(conf)
+    try:
+        yield
+    finally:
+        _given.pop()

@@ -1,0 +1,129 @@
+"""What `jar` runs: a .py file, a folder, an archive of modules, or the examples."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import Any
+
+from minihadoop.core.errors import MinihadoopError, UsageError
+from minihadoop.core.tracebacks import PACKAGE
+
+EXAMPLES = "examples"
+
+
+def is_named_like(path: str, word: str) -> bool:
+    """Whether the path is named like hadoop*WORD*.jar, whatever is or is not there."""
+    name = os.path.basename(path).lower()
+    return name.startswith("hadoop") and word in name and name.endswith((".jar", "*"))
+
+
+def examples_folder() -> str:
+    shipped = os.path.join(PACKAGE, EXAMPLES)
+    return (
+        shipped
+        if os.path.isfile(f"{shipped}/wordcount.py")
+        else os.path.join(os.path.dirname(PACKAGE), "jobs")
+    )
+
+
+def is_java_jar(path: str) -> bool:
+    if path.endswith(".py") or not os.path.isfile(path):
+        return False
+    import zipfile
+
+    if not zipfile.is_zipfile(path):
+        return False
+    with _opened(path) as archive:
+        return any(name.endswith(".class") for name in archive.namelist())
+
+
+@contextmanager
+def unpacked(path: str) -> Iterator[str]:
+    """The bundle as a file or a folder on disk, so that modules find the data files beside them."""
+    if not os.path.exists(path):
+        raise UsageError(f"JAR does not exist or is not a normal file: {os.path.abspath(path)}")
+    if os.path.isdir(path) or path.lower().endswith(".py"):
+        yield os.path.abspath(path)
+        return
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix=os.path.basename(path) + "-") as folder:
+        with _opened(path) as archive:
+            archive.extractall(folder)
+        yield folder
+
+
+@contextmanager
+def _opened(path: str) -> Iterator[Any]:
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise UsageError(
+            f"Not a valid JAR: {path} is no .py file, folder or sound zip archive ({error})."
+        ) from None
+
+
+def modules_in(folder: str) -> dict[str, str]:
+    """The modules that define `main`, each with the first line of its docstring."""
+    import ast
+
+    found = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            each
+            for each in folders
+            if each.isidentifier() and not os.path.exists(f"{parent}/{each}/pyvenv.cfg")
+        ]
+        for path in (os.path.join(parent, name) for name in names if name.endswith(".py")):
+            with open(path, "rb") as file:
+                source = file.read()
+            if b"\ndef main(" in b"\n" + source:
+                try:
+                    summary = (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
+                except (SyntaxError, ValueError):
+                    summary = ""
+                found[os.path.relpath(path, folder).removesuffix(".py").replace("/", ".")] = summary
+    return dict(sorted(found.items()))
+
+
+def module_path(folder: str, name: str) -> str | None:
+    """The file that a MAIN such as `pkg.wordcount` or `wordcount.py` names in a folder."""
+    stem = os.path.join(folder, *name.removesuffix(".py").split("."))
+    candidates = [] if os.path.isabs(name) else [f"{stem}.py", f"{stem}/__init__.py"]
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def load_main(path: str, folder: str) -> Callable[[list[str]], object]:
+    """Import the module at `path`, with `folder` as the root of the modules that it may import."""
+    # After the standard library, so that a student's own random.py or select.py breaks nothing of ours.
+    installed = (place for place, each in enumerate(sys.path) if each.endswith("-packages"))
+    sys.path.insert(next(installed, len(sys.path)), folder)
+    name = os.path.relpath(path, folder).removesuffix(".py").removesuffix("/__init__")
+    if "/" in name or path.endswith("/__init__.py"):
+        module = import_module(name.replace("/", "."))
+    else:
+        module = _load_file(name, path)
+    main: Callable[[list[str]], object] | None = getattr(module, "main", None)
+    if not callable(main):
+        raise MinihadoopError(f"{path} has no function main(args), which is what `jar` calls.")
+    return main
+
+
+def _load_file(name: str, path: str) -> ModuleType:
+    if name in sys.modules or name in sys.stdlib_module_names or not name.isidentifier():
+        name = "job_" + name.replace(".", "_")
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__, module.__loader__ = path, SourceFileLoader(name, path)
+    with open(path, "rb") as file:  # no cached bytecode: it misses a second edit within the same second
+        exec(compile(file.read(), path, "exec", dont_inherit=True), module.__dict__)
+    return module

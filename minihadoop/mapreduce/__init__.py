@@ -1,0 +1,1 @@
+"""What happens inside a task: read a split, map, shuffle, reduce, write."""

@@ -1,0 +1,127 @@
+"""What a mapper or reducer holds of the framework."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from operator import length_hint
+from typing import Any, TypeVar
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.mapreduce.counters import FRAMEWORK, Counter, Counters
+from minihadoop.mapreduce.records import Records
+from minihadoop.mapreduce.writer import OutputWriter, Sink, Writer
+
+T = TypeVar("T")
+MAX_COUNTERS = 10_000
+_NAMED_BATCH = 200
+
+
+class TaskState:
+    """What the contexts of one attempt (its mapper's and its combiner's) share."""
+
+    def __init__(self, conf: Configuration, side_folder: str = "") -> None:
+        self.conf = conf
+        self.side_folder = side_folder
+        self.input_file: str | None = None
+        self.status = ""
+        self.fraction = 0.0
+        self.steps = 0  # grows whenever the task shows a sign of life
+        self.chunks_done = 0
+        self.blamed: tuple[Any, ...] = ()  # the record, or the key, in hand when the user's code raised
+        self.contexts: list[Context] = []
+        self.named: list[Writer] = []
+        self.open_output: Callable[[str, Any], Writer] | None = None
+        self.counters: dict[tuple[str, str], Counter] = {}
+
+    def counter(self, group: str, name: str) -> Counter:
+        if (group, name) not in self.counters:
+            if len(self.counters) >= MAX_COUNTERS:
+                raise MinihadoopError(
+                    f"Too many counters: a task may have {MAX_COUNTERS}. Write records instead."
+                )
+            self.counters[group, name] = Counter()
+        return self.counters[group, name]
+
+    def count(self, name: str, amount: int, group: str = FRAMEWORK) -> None:
+        self.counter(group, name).increment(amount)
+
+    def spilled(self, records: int) -> None:
+        self.count("Spilled Records", records)
+
+    def writers(self) -> list[Writer]:
+        return [*self.contexts, *self.named]
+
+    def pulse(self) -> object:
+        """Something that changes whenever the task reads, writes or reports. Any thread may ask."""
+        unread = [length_hint((each.records or each).unread) for each in list(self.contexts)]
+        written = sum(writer.flushed + writer.pending for writer in self.writers())
+        return self.steps, unread, written, sum(counter.value for counter in list(self.counters.values()))
+
+    def totals(self) -> Counters:
+        totals = Counters()
+        for (group, name), counter in list(self.counters.items()):
+            totals.increment(str(group), str(name), int(counter.value))
+        return totals
+
+
+class Context(Writer):
+    def __init__(self, task: TaskState, sink: Sink) -> None:
+        super().__init__(sink)
+        self.task = task
+        self.conf = task.conf
+        self.input_file = task.input_file
+        self.unread: Iterator[Any] = iter(())  # of the current chunk: the monitor sees progress in it
+        self.records: Records | None = None
+        task.contexts.append(self)
+
+    def counter(self, group: str, name: str) -> Counter:
+        return self.task.counters.get((group, name)) or self.task.counter(group, name)
+
+    def set_status(self, status: str) -> None:
+        """Show a line of text beside the task. It also counts as progress."""
+        self.task.status = str(status)
+        self.progress()
+
+    def progress(self) -> None:
+        """Say that the task is alive, during a long calculation that reads and writes nothing."""
+        self.task.steps += 1
+
+    def side_file(self, name: str) -> str:
+        """The local path of a file, folder or unpacked archive that was given to the job."""
+        folder = self.task.side_folder
+        if folder and os.path.exists(path := os.path.join(folder, name)):
+            return path
+        known = ", ".join(sorted(os.listdir(folder))) if folder else "none"
+        raise MinihadoopError(
+            f"The job has no side file named {name!r} (it has: {known}). Give it with -files or files=."
+        )
+
+    def output(self, name: str, format: Any = None) -> Writer:
+        """A further output, whose records go to files such as `NAME-r-00000`."""
+        if self.task.open_output is None:
+            raise MinihadoopError("Named outputs need a job with an output folder.")
+        return self.task.open_output(name, format)
+
+    def blame(self, *record: Any) -> None:
+        self.task.blamed = self.task.blamed or record
+
+    def paced(self, batches: Iterable[T]) -> Iterator[T]:
+        """Pass input batches through, flushing after each what was written for it."""
+        try:
+            for batch in batches:
+                yield batch
+                self.task.steps += 1
+                self.task.chunks_done += 1
+                self.flush()
+                for writer in self.task.named:
+                    if writer.pending >= _NAMED_BATCH:
+                        writer.flush()
+        except Exception as error:
+            self.fail(error)  # a reducer pulls its input, and so might swallow this
+            raise
+
+
+class OutputContext(Context, OutputWriter):
+    """The context of a job's last stage."""

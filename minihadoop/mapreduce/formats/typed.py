@@ -1,0 +1,54 @@
+"""Python values as they are, from one job to the next: a magic line, then frames like those of a run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, BinaryIO
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.compression import is_compressed
+from minihadoop.mapreduce.context import Context
+from minihadoop.mapreduce.formats.base import InputFormat, OutputFormat
+from minihadoop.mapreduce.formats.lines import TYPED_MAGIC
+from minihadoop.mapreduce.formats.opening import open_input
+from minihadoop.mapreduce.records import Chunk
+from minihadoop.mapreduce.shuffle.packing import unpack
+from minihadoop.mapreduce.shuffle.runs import FRAME_HEADER, FrameWriter
+from minihadoop.mapreduce.splits import Split
+
+
+class TypedOutput(OutputFormat):
+    def begin(self, file: BinaryIO, conf: Configuration) -> None:
+        file.write(TYPED_MAGIC)
+        self._frames = FrameWriter()
+
+    def write_batch(self, file: BinaryIO, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        self._frames.write_batch(file, keys, values)
+
+
+class TypedInput(InputFormat):
+    """Values are unpickled, so read only files that you trust as you would code."""
+
+    splittable = True
+
+    def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
+        with open_input(split, context) as file:
+            if file.read(len(TYPED_MAGIC)) != TYPED_MAGIC:
+                raise MinihadoopError(f'{split.path} was not written with output_format="typed".')
+            while is_compressed(split.path) or file.tell() < split.start + split.length:
+                ours = file.tell() >= split.start
+                if not (first := file.read(1)):
+                    break
+                sizes = FRAME_HEADER.unpack(first + _read(file, FRAME_HEADER.size - 1, split))
+                if ours:
+                    keys, values = (unpack(_read(file, size, split)) for size in sizes)
+                    yield keys, values
+                else:
+                    file.seek(sum(sizes), 1)
+
+
+def _read(file: BinaryIO, size: int, split: Split) -> bytes:
+    if size >> 40 or len(data := file.read(size)) < size:
+        raise MinihadoopError(f"{split.path} is damaged: it ends in the middle of a record.")
+    return data

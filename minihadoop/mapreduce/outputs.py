@@ -1,0 +1,118 @@
+"""The files that one attempt writes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from copy import copy
+from functools import partial
+from typing import Any, BinaryIO
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.compression import codec_extension, compressing
+from minihadoop.fs.resolve import resolve
+from minihadoop.mapreduce import formats
+from minihadoop.mapreduce.context import OutputContext, TaskState
+from minihadoop.mapreduce.counters import FILE_OUTPUT
+from minihadoop.mapreduce.formats.base import OutputFormat
+from minihadoop.mapreduce.plan import Workplace
+from minihadoop.mapreduce.writer import OutputWriter, Writer
+
+MAX_NAMED_OUTPUTS = 10_000
+
+
+def compression_suffix(conf: Configuration) -> str:
+    setting = "mapreduce.output.fileoutputformat.compress"
+    return codec_extension(conf[setting + ".codec"]) if conf.get_bool(setting) else ""
+
+
+class TaskFiles(ExitStack):
+    """An attempt's part file and named outputs. They are whole when its `with` block ends well."""
+
+    def __init__(
+        self, task: TaskState, place: Workplace, format: OutputFormat, kind: str, number: int
+    ) -> None:
+        super().__init__()
+        self.names: list[str] = []
+        self._task, self._folder, self._scratch = task, place.output or "", place.scratch
+        self._format, self._kind, self._number = format, kind, number
+        self._part: tuple[OutputFormat, BinaryIO] | None = None
+        self._named: dict[str, tuple[OutputFormat, Writer]] = {}
+        if self._folder:
+            task.open_output = self.named
+
+    def context(self) -> OutputContext:
+        """For the job's last stage. A job with no output folder runs for its counters or side effects."""
+        if not self._folder:
+            return OutputContext(self._task, lambda keys, values: None)
+        if not self._format.lazy:
+            self._open_part()
+        return OutputContext(self._task, self._write)
+
+    def _write(self, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        format, file = self._open_part()
+        format.write_batch(file, keys, values)
+
+    def named(self, name: str, choice: Any) -> Writer:
+        """Named outputs wait in scratch files, so that there can be more of them than open files."""
+        if name not in self._named:
+            self._check_name(name)
+            format = copy(self._format if choice is None else formats.output_format(choice))
+            self._spool(name, lambda file: format.begin(file, self._task.conf))
+            self._named[name] = format, OutputWriter(partial(self._write_named, name))
+            self._task.named.append(self._named[name][1])
+        return self._named[name][1]
+
+    def finish(self) -> None:
+        if self._part:
+            format, file = self._part
+            format.end(file)
+        for name, (format, writer) in self._named.items():
+            writer.flush()
+            self._spool(name, format.end)
+            with ExitStack() as stack, open(self._spool_path(name), "rb") as spool:
+                file = self._create(stack, name, format)
+                file.writelines(iter(partial(spool.read, 1 << 20), b""))
+            os.unlink(self._spool_path(name))
+            self._task.steps += 1
+
+    def _open_part(self) -> tuple[OutputFormat, BinaryIO]:
+        if self._part is None:
+            format = copy(self._format)
+            self._part = format, self._create(self, self._task.conf["mapreduce.output.basename"], format)
+            format.begin(self._part[1], self._task.conf)
+        return self._part
+
+    def _create(self, stack: ExitStack, base: str, format: OutputFormat) -> BinaryIO:
+        suffix = compression_suffix(self._task.conf)
+        self.names.append(format.file_name(base, self._kind, self._number) + suffix)
+        path = resolve(self._folder, self._task.conf).child(self.names[-1])
+        stack.push(lambda failed, *_: None if failed else self._count_bytes(path.status().size))
+        file = stack.enter_context(path.fs.create(path.path))
+        return stack.enter_context(compressing(file, suffix)) if suffix else file
+
+    def _count_bytes(self, size: int) -> None:
+        self._task.count("Bytes Written", size, FILE_OUTPUT)
+
+    def _write_named(self, name: str, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        self._spool(name, lambda file: self._named[name][0].write_batch(file, keys, values))
+
+    def _spool(self, name: str, write: Callable[[BinaryIO], None]) -> None:
+        with open(self._spool_path(name), "ab") as file:
+            write(file)
+
+    def _spool_path(self, name: str) -> str:
+        from hashlib import sha256
+
+        return f"{self._scratch}.{sha256(os.fsencode(name)).hexdigest()}"
+
+    def _check_name(self, name: str) -> None:
+        if len(self._named) >= MAX_NAMED_OUTPUTS:
+            raise MinihadoopError(f"Too many named outputs: a task may have {MAX_NAMED_OUTPUTS}.")
+        taken = self._task.conf["mapreduce.output.basename"]
+        if not isinstance(name, str) or name == taken or "\0" in name or {"", ".", ".."} & {*name.split("/")}:
+            raise MinihadoopError(
+                f"{name!r} cannot name an output. Use text such as 'errors' or '2024/may', and not {taken!r}."
+            )

@@ -1,0 +1,131 @@
+"""Which keys are allowed, how they are ordered, and which reducer gets each."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Sequence
+from functools import cmp_to_key
+from itertools import chain
+from operator import ne
+from typing import Any, NamedTuple
+
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.mapreduce.shuffle.packing import encode
+
+_PLAIN = {str, bytes, int, bool}
+_MAX_NESTING = 50
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 300
+_brief.maxlist = _brief.maxtuple = _brief.maxdict = 20
+show = _brief.repr
+
+
+class Ordering(NamedTuple):
+    """A job's choices for the shuffle."""
+
+    partitioner: Callable[[Any, int], int] | None = None
+    sort_key: Callable[[Any], Any] | None = None
+    group_by: Callable[[Any], Any] | None = None
+
+    def sortable(self, keys: Sequence[Any]) -> Sequence[Any]:
+        """What each key is sorted by. The keys of one group always end up side by side."""
+        first = self.sort_key or self.group_by
+        if first is None:
+            return keys
+        if self.sort_key and self.group_by:
+            return list(map(first, keys))
+        return list(zip(map(first, keys), keys, strict=True))
+
+    def hashed(self, keys: Sequence[Any]) -> Sequence[Any]:
+        """What the default partitioner looks at: a group must meet in one reducer."""
+        if self.group_by is None:
+            return keys
+        labels = list(map(self.group_by, keys))
+        check_keys(labels)
+        return labels
+
+    def partitions(self, keys: Sequence[Any], reducers: int) -> list[int]:
+        if self.partitioner is None:
+            return [hash_partition(key, reducers) for key in self.hashed(keys)]
+        chosen = [self.partitioner(key, reducers) for key in keys]
+        if not set(chosen).issubset(range(reducers)):
+            key, part = next(
+                pair for pair in zip(keys, chosen, strict=True) if pair[1] not in range(reducers)
+            )
+            raise MinihadoopError(
+                f"Illegal partition for {show(key)} ({part!r}): it must be from 0 to {reducers - 1}."
+            )
+        return list(map(int, chosen))
+
+
+def hash_partition(key: Any, reducers: int) -> int:
+    """The default partitioner. Text goes where Hadoop's `Text` would, and equal keys go together."""
+    return (stable_hash(key) & 0x7FFFFFFF) % reducers
+
+
+def stable_hash(key: Any) -> int:
+    """Java's 32-bit hash. Python's own is salted per process."""
+    if isinstance(key, (str, bytes)):
+        parts: Any = memoryview(encode(key) if isinstance(key, str) else key).cast("b")
+    elif isinstance(key, tuple):
+        parts = map(stable_hash, key)
+    elif key is None:
+        return 0
+    else:  # equal numbers hash alike, and whole ones to themselves, except that hash(-1) is -2
+        return (-1 if key == -1 else hash(key)) & 0xFFFFFFFF
+    value = 1
+    for part in parts:
+        value = (31 * value + part) & 0xFFFFFFFF
+    return value
+
+
+def check_keys(keys: Sequence[Any]) -> None:
+    if _fault(keys):
+        key, fault = next((key, fault) for key in keys if (fault := _fault([key])))
+        raise MinihadoopError(f"{show(key)} cannot be a key: {fault}.")
+
+
+def _fault(items: Sequence[Any], depth: int = 0) -> str | None:
+    kinds = set(map(type, items))
+    for kind in kinds - _PLAIN - {type(None)}:
+        alike: Any = items if len(kinds) == 1 else [item for item in items if type(item) is kind]
+        if issubclass(kind, tuple):
+            if depth == _MAX_NESTING:
+                return f"its tuples are nested more than {_MAX_NESTING} deep"
+            if fault := _fault(list(chain.from_iterable(alike)), depth + 1):
+                return fault
+        elif hasattr(kind, "__float__") and kind.__hash__ is not None:
+            if any(map(ne, alike, alike)):
+                return "NaN has no place in the sort order"
+        elif not issubclass(kind, (str, bytes)):
+            return f"keys are str, bytes, numbers, None and tuples of them, not {kind.__name__}"
+    return None
+
+
+def sorted_rows(ranks: Sequence[Any]) -> list[int]:
+    """The row numbers in the order of their ranks; equal ones stay as they came."""
+    try:
+        return sorted(range(len(ranks)), key=ranks.__getitem__)
+    except TypeError:
+        return sorted(range(len(ranks)), key=list(map(careful, ranks)).__getitem__)
+
+
+def _compare(one: Any, other: Any) -> int:
+    def compare(left: Any, right: Any) -> int:
+        if left is None or right is None:
+            return (right is None) - (left is None)
+        if isinstance(left, tuple) and isinstance(right, tuple):
+            return next(filter(None, map(compare, left, right)), len(left) - len(right))
+        return 0 if left == right else -1 if left < right else 1
+
+    try:
+        return compare(one, other)
+    except TypeError:
+        raise MinihadoopError(
+            f"The keys {show(other)} and {show(one)} cannot be put in order. Give all keys the same types."
+        ) from None
+
+
+# The slow comparison, for when Python's raises: it puts None first, and names keys that have no order.
+careful = cmp_to_key(_compare)

@@ -1,0 +1,108 @@
+"""`write`, the one call that every record pays for. It only appends; all other work is done per batch."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from minihadoop.mapreduce.shuffle.packing import dumps, loads
+
+Sink = Callable[[Sequence[Any], Sequence[Any]], None]
+
+_IMMUTABLE: set[type] = {str, bytes, int, float, bool, complex, type(None)}
+_NOTHING: set[type] = set()
+
+
+class Writer:
+    """Gathers records and hands them to a sink in batches."""
+
+    def __init__(self, sink: Sink) -> None:
+        self.sink = sink
+        self._keys: list[Any] = []
+        self._values: list[Any] = []
+        self._safe_types = _IMMUTABLE
+        self._error: BaseException | None = None
+        self.flushed = 0
+
+    def write(self, key: Any, value: Any = None) -> None:
+        if type(value) in self._safe_types:
+            self._keys.append(key)
+            self._values.append(value)
+        else:
+            self._write_carefully(key, value)
+
+    def _write_carefully(self, key: Any, value: Any) -> None:
+        self._values.append(snapshot(value))
+        self._keys.append(key)
+        if self._safe_types is _NOTHING:
+            self.flush()
+
+    def write_batch(self, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        """Write two columns of equal length at once."""
+        self.flush()
+        self._deliver(keys, values)
+
+    @property
+    def pending(self) -> int:
+        return len(self._keys)
+
+    def flush_soon(self) -> None:
+        """Make the next `write` flush. Any thread may call this, and `write` needs no check of its own."""
+        self._safe_types = _NOTHING
+
+    def fail(self, error: BaseException) -> None:
+        """Make every later flush raise, so that a broad `except` in a job cannot hide lost records."""
+        self._error = error
+        self.flush_soon()
+
+    def flush(self) -> None:
+        if self._error:
+            raise self._error
+        self._safe_types = _IMMUTABLE
+        keys, values, self._keys, self._values = self._keys, self._values, [], []
+        self._deliver(keys, values)
+
+    def _deliver(self, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        if keys:
+            try:
+                self.sink(keys, values)
+            except Exception as error:
+                self.fail(error)
+                raise
+            self.flushed += len(keys)
+
+
+class OutputWriter(Writer):
+    """For records that go to a file, where a key, too, may be a list."""
+
+    def write(self, key: Any, value: Any = None) -> None:
+        if type(value) in self._safe_types and type(key) in _IMMUTABLE:
+            self._keys.append(key)
+            self._values.append(value)
+        else:
+            self._write_carefully(snapshot(key), value)
+
+
+def snapshot(value: Any) -> Any:
+    """The value as it is now, safe from later changes."""
+    kind = type(value)
+    if kind in _IMMUTABLE:
+        return value
+    if kind is tuple:
+        return value if _IMMUTABLE.issuperset(map(type, value)) else tuple(map(snapshot, value))
+    if kind is list or kind is set:
+        if _IMMUTABLE.issuperset(map(type, value)):
+            return value.copy()
+    elif kind is dict:
+        if _IMMUTABLE.issuperset(map(type, value.values())):
+            return value.copy()
+    elif isinstance(value, tuple) and not hasattr(value, "__dict__"):  # a named tuple
+        if _IMMUTABLE.issuperset(map(type, value)):
+            return value
+    else:
+        from numbers import Number
+
+        if isinstance(value, Number) or kind.__module__ == "datetime":
+            _IMMUTABLE.add(kind)
+            return value
+    return loads(dumps(value))

@@ -1,0 +1,1 @@
+"""Run a job's tasks: schedule them, launch them, record them and publish their output."""

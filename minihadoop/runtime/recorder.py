@@ -1,0 +1,95 @@
+"""The master's side of a job folder."""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from contextlib import suppress
+
+from minihadoop.core import ids
+from minihadoop.core.config import Configuration, is_secret
+from minihadoop.core.home import home_folder, user_name
+from minihadoop.core.locks import Lock
+from minihadoop.runtime import history
+from minihadoop.runtime.records import RUNNING, STREAMS, AttemptRecord, JobFolder, JobRecord
+
+MASK = "********"
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class Recorder:
+    """Claims the next job id. Inside its `with` block the job is alive, and has a scratch folder."""
+
+    def __init__(self, conf: Configuration, name: str, mode: str) -> None:
+        self._conf = conf
+        self.folder = JobFolder(_next_id())
+        self.record = JobRecord(self.folder.id, name, user_name(), mode, RUNNING, now_ms())
+        self._lock = Lock(self.folder.path("lock"))
+        self._requests_read = self._log_bytes = 0
+
+    def __enter__(self) -> Recorder:
+        os.makedirs(self.folder.path("logs"))
+        self._lock.acquire()
+        self.scratch = home_folder("scratch", self.folder.id)
+        shown = {name: MASK if is_secret(name) else value for name, value in self._conf.items()}
+        self._replace("conf.json", shown)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            history.remove_tree(self.scratch)
+        finally:
+            self._lock.release()
+        history.tidy(self._conf, self._log_bytes)
+
+    def save(self, record: JobRecord) -> None:
+        """The job shows in lists from the first call on."""
+        self.record = record._replace(log_bytes=self._log_bytes)
+        self._replace(
+            "job.json", {**self.record._asdict(), "running": [each._asdict() for each in record.running]}
+        )
+
+    def add_attempt(self, attempt: AttemptRecord) -> None:
+        """Note an attempt that has ended."""
+        if attempt.failure:
+            path = self.folder.log_path(attempt.id, "stderr")
+            with open(path, "a", encoding="utf-8", errors="backslashreplace") as log:
+                log.write(attempt.failure + "\n")
+        for stream in STREAMS:
+            with suppress(FileNotFoundError):
+                self._log_bytes += os.path.getsize(self.folder.log_path(attempt.id, stream))
+        with open(self.folder.path("attempts.jsonl"), "a", encoding="utf-8") as file:
+            file.write(json.dumps(attempt._asdict()) + "\n")
+
+    def new_requests(self) -> list[tuple[str, str]]:
+        """Each action asked for since the last call, with its attempt id."""
+        try:
+            with open(self.folder.path("requests"), "rb") as file:
+                file.seek(self._requests_read)
+                lines = [line for line in file if line.endswith(b"\n")]
+        except FileNotFoundError:
+            return []
+        self._requests_read += sum(map(len, lines))
+        return [(action, attempt) for action, attempt in map(json.loads, lines)]
+
+    def _replace(self, name: str, content: object) -> None:
+        with open(self.folder.path(name + ".new"), "w", encoding="utf-8") as file:
+            file.write(json.dumps(content))
+        os.replace(file.name, self.folder.path(name))
+
+
+def _next_id() -> str:
+    path = os.path.join(home_folder("jobs"), "last-id")
+    with Lock(path), open(path, "r+", encoding="ascii", errors="replace") as file:
+        last = file.read().strip()
+        epoch, number = ids.job_order(last) if ids.is_job_id(last) else (now_ms(), 0)
+        while os.path.exists(JobFolder(job := ids.job_id(epoch, number := number + 1)).path()):
+            pass  # a power cut lost the last write
+        file.seek(0)
+        file.write(job + "\n")
+        file.truncate()
+    return job

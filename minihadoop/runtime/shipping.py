@@ -1,0 +1,83 @@
+"""Carry a job to an interpreter that was not forked from the driver: its plan, and the user's modules."""
+
+from __future__ import annotations
+
+import io
+import linecache
+import pickle
+import sys
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from importlib.util import decode_source, spec_from_file_location
+from types import FunctionType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from minihadoop.core.current import configured
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.mapreduce.plan import Plan
+from minihadoop.runtime.snapshot import SCRIPT, Snapshot
+
+
+def ship(plan: Plan, code: Snapshot) -> bytes:
+    """Tasks see the driver's globals, as forked ones do; in strict mode they import the modules afresh."""
+    strict = plan.conf.get_bool("minihadoop.strict")
+    by_value = [] if strict else [sys.modules[name] for name in code if name in sys.modules]
+    file = io.BytesIO()
+    for module in by_value:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        (_ScriptByName if strict and SCRIPT in code else cloudpickle.Pickler)(file).dump(plan)
+    except (pickle.PicklingError, TypeError) as error:
+        raise MinihadoopError(
+            f"The job cannot be sent to its tasks: {error}. Open files, connections and locks in setup()."
+        ) from None
+    finally:
+        for module in by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    return pickle.dumps((code, plan.conf, file.getvalue()))
+
+
+def unship(shipped: bytes) -> Plan:
+    code, conf, pickled = pickle.loads(shipped)
+    sys.meta_path.insert(0, _SnapshotImporter(code))
+    with configured(conf):
+        plan: Plan = pickle.loads(pickled)
+    return plan
+
+
+class _ScriptByName(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, item: Any) -> Any:
+        name = item.__qualname__ if isinstance(item, (type, FunctionType)) else ""
+        if name and item.__module__ == "__main__" and vars(sys.modules["__main__"]).get(name) is item:
+            return _from_script, (name,)
+        return super().reducer_override(item)
+
+
+def _from_script(name: str) -> Any:
+    try:
+        return getattr(__import__(SCRIPT), name)
+    except AttributeError:
+        raise MinihadoopError(f'{name} must be defined outside `if __name__ == "__main__":`.') from None
+
+
+class _SnapshotImporter(MetaPathFinder, Loader):
+    """Imports the user's modules as they were at submission, whatever has become of their files."""
+
+    def __init__(self, code: Snapshot) -> None:
+        self._code = code
+        for filename, source in code.values():  # so that tracebacks show the same lines
+            linecache.cache[filename] = len(source), None, decode_source(source).splitlines(True), filename
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name not in self._code:
+            return None
+        filename = self._code[name][0]
+        folder, _, base = filename.rpartition("/")
+        package = [folder] if base == "__init__.py" else None
+        return spec_from_file_location(name, filename, loader=self, submodule_search_locations=package)
+
+    def exec_module(self, module: ModuleType) -> None:
+        filename, source = self._code[module.__name__]
+        exec(compile(source, filename, "exec", dont_inherit=True), module.__dict__)

@@ -1,0 +1,29 @@
+"""The user's own modules, as they are when a job is submitted."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+
+from minihadoop.core.tracebacks import is_users
+
+Snapshot = dict[str, tuple[str, bytes]]  # by module name: the file's path, and its source
+SCRIPT = "__script__"  # stands for __main__, so that importing it does not run the driver
+
+
+def take_snapshot() -> Snapshot:
+    code: Snapshot = {}
+    for name, module in list(sys.modules.items()):
+        filename = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(filename, str) and filename.endswith(".py") and is_users(filename):
+            with suppress(OSError), open(filename, "rb") as file:
+                code[SCRIPT if name == "__main__" else name] = filename, file.read()
+    return code
+
+
+def save_snapshot(code: Snapshot, folder: str) -> None:
+    os.mkdir(folder)
+    for name, (_, source) in code.items():
+        with open(os.path.join(folder, name + ".py"), "wb") as file:
+            file.write(source)

@@ -1,0 +1,159 @@
+"""Take a checked job from its id to its published output. The calling process is its master."""
+
+from __future__ import annotations
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError, describe
+from minihadoop.fs.paths import Path
+from minihadoop.mapreduce.plan import MapTask, Plan
+from minihadoop.runtime.commit import Staging
+from minihadoop.runtime.console import Console, say
+from minihadoop.runtime.history import remove_staging
+from minihadoop.runtime.launcher import Launcher
+from minihadoop.runtime.master import Master
+from minihadoop.runtime.modes import LOCAL, mode_of
+from minihadoop.runtime.recorder import Recorder, now_ms
+from minihadoop.runtime.records import FAILED, KILLED, SUCCEEDED, JobRecord
+from minihadoop.runtime.scheduler import MAP, REDUCE, Limits, Scheduler
+from minihadoop.runtime.side_files import SideFile, localize
+from minihadoop.runtime.snapshot import Snapshot, save_snapshot, take_snapshot
+
+_NUMPY_FROM_BYTES = 200_000  # of input: tasks will probably sort with NumPy
+
+
+class Submission(NamedTuple):
+    name: str
+    plan: Plan
+    maps: Sequence[MapTask]  # in input order
+    inputs: Sequence[str]
+    output: Path | None
+    side_files: Sequence[SideFile]
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM or SIGHUP, which end a job as Ctrl-C does."""
+
+
+def submit(job: Submission) -> JobRecord:
+    """Run the job to its end, and return its last record."""
+    conf, mode = job.plan.conf, mode_of(job.plan.conf)
+    with _ending_on_signals(), Recorder(conf, job.name, mode) as recorder:
+        conf["mapreduce.job.id"] = job_id = recorder.folder.id
+        staging = Staging(job.output, job_id) if job.output else None
+        scheduler = Scheduler(job_id, len(job.maps), job.plan.reducers, _limits(conf, mode))
+        console = Console(bars=mode != LOCAL)  # in local mode the tasks have the terminal
+        master = Master(job.maps, scheduler, recorder, staging, console)
+        recorder.save(_first_record(job, recorder.record, staging))
+        state, failure = FAILED, ""
+        try:
+            save_snapshot(code := take_snapshot(), recorder.folder.path("code"))
+            if staging:
+                staging.prepare()
+            localize(job.side_files, conf, recorder.scratch)
+            console.started(recorder.record)
+            master.run(_launcher(job, mode, recorder, code, master))
+            if staging and scheduler.state == SUCCEEDED:
+                staging.publish(
+                    master.files, mark=conf.get_bool("mapreduce.fileoutputcommitter.marksuccessfuljobs")
+                )
+            state, failure = scheduler.state, scheduler.failure
+        except (MinihadoopError, OSError) as error:
+            failure = describe(error)
+        except KeyboardInterrupt:
+            state, failure = KILLED, "The process that submitted it was interrupted."
+            raise
+        finally:
+            if staging and state != SUCCEEDED:
+                remove_staging(staging.folder.uri, job_id, conf)
+            recorder.save(master.record()._replace(state=state, failure=failure, finished_ms=now_ms()))
+            console.ended(
+                recorder.record, f"Task failed {scheduler.failed_task}" if scheduler.failed_task else failure
+            )
+            for _, output in sorted(master.outputs.items()):
+                if output.trace:
+                    say("\n".join(output.trace))
+    return recorder.record
+
+
+def _first_record(job: Submission, record: JobRecord, staging: Staging | None) -> JobRecord:
+    return record._replace(
+        maps=len(job.maps),
+        reduces=job.plan.reducers,
+        inputs=job.inputs,
+        output=job.output.uri if job.output else "",
+        staging=[staging.folder.uri] if staging else [],
+    )
+
+
+def _limits(conf: Configuration, mode: str) -> Limits:
+    """Local mode, like Hadoop's, has no retries. It has no timeout either, since someone may be debugging."""
+    if _is_inline(conf, mode):
+        return Limits({MAP: 1, REDUCE: 1}, 0)
+    attempts = {
+        MAP: conf.get_int("mapreduce.map.maxattempts"),
+        REDUCE: conf.get_int("mapreduce.reduce.maxattempts"),
+    }
+    return Limits(attempts, conf.get_int("mapreduce.task.timeout"))
+
+
+def _is_inline(conf: Configuration, mode: str) -> bool:
+    return mode == LOCAL and not conf.get_bool("minihadoop.strict")  # strict tasks always start fresh
+
+
+def _launcher(job: Submission, mode: str, recorder: Recorder, code: Snapshot, master: Master) -> Launcher:
+    if _is_inline(job.plan.conf, mode):
+        from minihadoop.runtime.inline import InlineLauncher
+
+        return InlineLauncher(job.plan, recorder.scratch, master.hear)
+    from minihadoop.runtime.process import ProcessLauncher
+
+    if job.plan.reducers and sum(task.split.length > _NUMPY_FROM_BYTES for task in job.maps) > 1:
+        _import_for_forked_tasks()
+    return ProcessLauncher(job.plan, recorder.scratch, recorder.folder.path("logs"), _shipper(job.plan, code))
+
+
+def _shipper(plan: Plan, code: Snapshot) -> Callable[[], bytes]:
+    @cache
+    def shipped() -> bytes:
+        from minihadoop.runtime.shipping import ship
+
+        return ship(plan, code)
+
+    return shipped
+
+
+def _import_for_forked_tasks() -> None:
+    """Once here rather than in every task, unless NumPy would start threads, which rule out forking."""
+    if os.environ.get("OPENBLAS_NUM_THREADS") == "1" and sys.platform == "linux":
+        import minihadoop.mapreduce.shuffle.large_sort  # noqa: F401
+
+
+@contextmanager
+def _ending_on_signals() -> Iterator[None]:
+    def terminate(number: int, frame: object) -> None:
+        raise _Terminated(number)
+
+    in_main = threading.current_thread() is threading.main_thread()
+    ours = [
+        each
+        for each in (signal.SIGTERM, signal.SIGHUP)
+        if in_main and signal.getsignal(each) == signal.SIG_DFL
+    ]
+    for number in ours:
+        signal.signal(number, terminate)
+    try:
+        yield
+    except _Terminated as ended:
+        raise SystemExit(128 + ended.args[0]) from None
+    finally:
+        for number in ours:
+            signal.signal(number, signal.SIG_DFL)
