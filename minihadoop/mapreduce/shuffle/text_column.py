@@ -67,7 +67,7 @@ class TextColumn:
     def hashes(self) -> NDArray[np.uint32]:
         """`keys.stable_hash` of every string, from running sums of byte / 31**position."""
         hashes = np.empty(self._count, np.uint32)
-        marks = np.arange(0, self._starts[-1], _SCAN_BYTES, self._starts.dtype)
+        marks = np.arange(0, self._starts[-1], _SCAN_BYTES, dtype=self._starts.dtype)
         cuts = np.unique(np.append(np.searchsorted(self._starts, marks), self._count))
         for low, high in pairwise(cuts.tolist()):
             edges = self._starts[low : high + 1].astype(np.int64)
