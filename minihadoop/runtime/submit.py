@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -25,6 +22,7 @@ from minihadoop.runtime.recorder import Recorder, now_ms
 from minihadoop.runtime.records import FAILED, KILLED, SUCCEEDED, JobRecord
 from minihadoop.runtime.scheduler import MAP, REDUCE, Limits, Scheduler
 from minihadoop.runtime.side_files import SideFile, localize
+from minihadoop.runtime.signals import ending_on_signals
 from minihadoop.runtime.snapshot import Snapshot, save_snapshot, take_snapshot
 
 _NUMPY_FROM_BYTES = 200_000  # of input: tasks will probably sort with NumPy
@@ -39,14 +37,10 @@ class Submission(NamedTuple):
     side_files: Sequence[SideFile]
 
 
-class _Terminated(KeyboardInterrupt):
-    """SIGTERM or SIGHUP, which end a job as Ctrl-C does."""
-
-
 def submit(job: Submission) -> JobRecord:
     """Run the job to its end, and return its last record."""
     conf, mode = job.plan.conf, mode_of(job.plan.conf)
-    with _ending_on_signals(), Recorder(conf, job.name, mode) as recorder:
+    with ending_on_signals(), Recorder(conf, job.name, mode) as recorder:
         conf["mapreduce.job.id"] = job_id = recorder.folder.id
         staging = Staging(job.output, job_id) if job.output else None
         scheduler = Scheduler(job_id, len(job.maps), job.plan.reducers, _limits(conf, mode))
@@ -135,25 +129,3 @@ def _import_for_forked_tasks() -> None:
     """Once here rather than in every task, unless NumPy would start threads, which rule out forking."""
     if os.environ.get("OPENBLAS_NUM_THREADS") == "1" and sys.platform == "linux":
         import minihadoop.mapreduce.shuffle.large_sort  # noqa: F401
-
-
-@contextmanager
-def _ending_on_signals() -> Iterator[None]:
-    def terminate(number: int, frame: object) -> None:
-        raise _Terminated(number)
-
-    in_main = threading.current_thread() is threading.main_thread()
-    ours = [
-        each
-        for each in (signal.SIGTERM, signal.SIGHUP)
-        if in_main and signal.getsignal(each) == signal.SIG_DFL
-    ]
-    for number in ours:
-        signal.signal(number, terminate)
-    try:
-        yield
-    except _Terminated as ended:
-        raise SystemExit(128 + ended.args[0]) from None
-    finally:
-        for number in ours:
-            signal.signal(number, signal.SIG_DFL)

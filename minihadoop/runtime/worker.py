@@ -19,11 +19,11 @@ from minihadoop.mapreduce.context import TaskState
 from minihadoop.mapreduce.plan import Plan
 from minihadoop.runtime.attempt import run_attempt
 from minihadoop.runtime.launcher import Assignment, Event, Outcome, Progress
+from minihadoop.runtime.logs import trim_log
 from minihadoop.runtime.records import STREAMS
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _LENGTH = struct.Struct("<Q")
-_DROPPED = b"[Earlier output was dropped: see mapreduce.task.userlog.limit.kb.]\n"
 
 
 class Orders(NamedTuple):
@@ -121,10 +121,7 @@ def _redirect_to_logs(prefix: str) -> None:
 def _trim_logs(limit: int) -> None:
     for descriptor in (1, 2):
         with suppress(OSError):  # the task may have closed or replaced it
-            if limit and (size := os.fstat(descriptor).st_size) > limit:
-                tail = os.pread(descriptor, limit // 2, size - limit // 2)
-                os.ftruncate(descriptor, 0)
-                os.write(descriptor, _DROPPED + tail)
+            trim_log(descriptor, limit)
 
 
 def _refuse_breakpoint(*_: object, **__: object) -> None:
