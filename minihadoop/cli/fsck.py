@@ -58,7 +58,7 @@ def run(args: list[str]) -> int:
             fs.delete(entry.path)
             print(f"Deleted {entry.path}")
     status = "CORRUPT" if totals["unreadable"] else "HEALTHY"
-    print(f"\nStatus: {status}")
+    print(f"Status: {status}")
     _print_totals(totals, conf.get_int("dfs.replication"), sum(node.live for node in fs.datanodes()))
     print(f"FSCK ended at {now()} in {(time.monotonic() - started) * 1000:.0f} milliseconds")
     print(f"\n\nThe filesystem under path '{root.path}' is {status}")

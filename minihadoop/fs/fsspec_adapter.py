@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import shutil
 from contextlib import AbstractContextManager, suppress
@@ -84,12 +85,16 @@ class MiniHdfsFileSystem(AbstractFileSystem):  # type: ignore[misc]
             with suppress(FileNotFoundError, FileExistsError):  # patterns and merges are fsspec's work
                 self._fs.rename(self._strip_protocol(path1), self._strip_protocol(path2))
                 return
-        source, target = self._strip_protocol(path1), self._strip_protocol(path2)
-        if source == target or (isinstance(source, str) and parent_of(source) == target):
-            return  # copying it onto itself and then removing it would lose it
+        target = self._strip_protocol(path2)
+        if isinstance(target, str) and any(target.startswith(f"{each}/") for each in self.expand_path(path1)):
+            raise OSError(
+                errno.EINVAL, "Cannot move a folder into itself", target
+            )  # fsspec would delete both
         super().mv(path1, path2, recursive=recursive, maxdepth=maxdepth)
 
     def cp_file(self, path1: str, path2: str, **_: Any) -> None:
+        if self._strip_protocol(path1) == self._strip_protocol(path2):
+            raise shutil.SameFileError(f"{path1} and {path2} are the same file")
         if self.isdir(path1):
             self.makedirs(path2, exist_ok=True)
             return

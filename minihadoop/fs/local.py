@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.fs.base import Capacity, ContentSummary, FileChecksum, FileStatus
@@ -194,7 +194,7 @@ def _rename_new(source: str, target: str) -> None:
     """Rename unless the target exists. A plain rename(2) would replace a file or an empty folder."""
     import ctypes
 
-    libc = ctypes.CDLL(None, use_errno=True)
+    libc = _libc()
     old, new = os.fsencode(source), os.fsencode(target)
     if sys.platform == "darwin":
         code = libc.renamex_np(old, new, 4) and ctypes.get_errno()  # RENAME_EXCL
@@ -224,6 +224,13 @@ def _claim_and_rename(source: str, target: str) -> None:
 
 def _error(code: int, path: str) -> OSError:
     return OSError(code, os.strerror(code), path)
+
+
+@cache
+def _libc() -> Any:
+    import ctypes
+
+    return ctypes.CDLL(None, use_errno=True)
 
 
 @cache

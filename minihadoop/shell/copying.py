@@ -49,12 +49,12 @@ def cp(command: Command) -> None:
 
 
 class Copy:
-    """Copies trees to one destination. `copied` hears of each file, and of each folder after its entries."""
+    """Copies trees to one destination. When `moving`, no copy may take the place of a source or a copy."""
 
-    def __init__(
-        self, command: Command, target: Item, copied: Callable[[Item, Path], None] | None = None
-    ) -> None:
-        self._command, self._target, self._copied = command, target, copied
+    def __init__(self, command: Command, target: Item, *, moving: bool = False) -> None:
+        self.moved: list[Item] = []  # each folder after its entries
+        self.written: set[str] = set()
+        self._command, self._target, self._moving = command, target, moving
         self._kept = command.flags["-p"] or "top" if "-p" in command.flags else ""
 
     def run(self, sources: list[Item]) -> None:
@@ -78,8 +78,10 @@ class Copy:
             if item.is_dir:
                 self._make_folder(target)
                 return
-            if self._copied:
+            if self._moving:
                 destinations.refuse_same_file(item.path, target)
+                if target.path in self.written:
+                    raise path_error(errno.EEXIST, target)
             with item.path.fs.open(item.path.path) as file:
                 _write(self._command, file, target, bar.advance, self._mode_of(item))
             finish(item)
@@ -87,8 +89,9 @@ class Copy:
         def finish(item: Item) -> None:
             if self._kept:
                 self._keep_attributes(item, target_of(item))
-            if self._copied:
-                self._copied(item, target_of(item))
+            if self._moving:
+                self.moved.append(item)
+                self.written.add(target_of(item).path)
 
         self._command.each([root], copy, recursive=True, leave=finish)
 

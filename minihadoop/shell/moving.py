@@ -6,7 +6,7 @@ import errno
 import os
 
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.fs.paths import Path, join
+from minihadoop.fs.paths import join
 from minihadoop.shell import destinations
 from minihadoop.shell.command import Command, Item, look_up, path_error
 from minihadoop.shell.copying import Copy
@@ -44,17 +44,17 @@ def move_to_local(command: Command) -> None:
 
 def _copy_then_remove(command: Command, sources: list[Item], target: Item) -> None:
     """Nothing is removed until every copy is on the disk."""
-    copies: dict[Item, Path] = {}
-    Copy(command, target, copies.__setitem__).run(sources)
+    copy = Copy(command, target, moving=True)
+    copy.run(sources)
     if target.path.is_local:
-        sync([copy.path for copy in copies.values()])
+        sync(copy.written)
     # A link is removed, but not what it leads to.
     links = tuple(
         join(item.path.path, "")
-        for item in copies
+        for item in copy.moved
         if item.is_dir and item.path.is_local and os.path.islink(item.path.path)
     )
-    command.change_each([item for item in copies if not item.path.path.startswith(links)], _remove_source)
+    command.change_each([item for item in copy.moved if not item.path.path.startswith(links)], _remove_source)
 
 
 def _remove_source(item: Item) -> None:

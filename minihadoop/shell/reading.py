@@ -34,7 +34,7 @@ def head(command: Command) -> None:
 
 
 def tail(command: Command) -> None:
-    pause = command.number(command.flags.get("-s", "1000"), "sleep interval", 0) / 1000
+    pause = min(command.number(command.flags.get("-s", "1000"), "sleep interval", 0), 1 << 40) / 1000
 
     def show(item: Item) -> None:
         end = print_file(item, max(item.file.size - _GLIMPSE, 0))

@@ -107,7 +107,6 @@ class Batch:
         connection.sql.execute("SAVEPOINT step")
         try:
             yield connection.sql
-            connection.sql.execute("RELEASE step")
         except sqlite3.DatabaseError as error:  # SQLite may have undone the earlier steps too
             self._fail(connection, error)
         except BaseException:
@@ -115,6 +114,7 @@ class Batch:
             connection.sql.execute("RELEASE step")
             raise
         self._unsynced.update(after)
+        connection.sql.execute("RELEASE step")
         if time.monotonic() > self._deadline:
             self._commit()
         self.check()

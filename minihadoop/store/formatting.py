@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import closing, suppress
 
+from minihadoop.store import reserve
 from minihadoop.store.connection import Connection
 from minihadoop.store.errors import DamagedStoreError
 from minihadoop.store.leases import Lease, stored_blocks
@@ -22,6 +23,7 @@ def holds_data(session: Session) -> bool:
 
 def format_store(session: Session) -> None:
     """Dropping the namespace leaves every block unnamed, and the end of the lease sweeps those away."""
+    reserve.spend_if_needed(session.folder)
     with Lease(session.database) as lease, closing(Connection(session.folder)) as connection:
         connection.lock(exclusive=True)
         lease.cover(stored_blocks(session.folder))

@@ -80,7 +80,7 @@ class BlockWriter(io.RawIOBase):
             )
         if len(self.blocks) == MAX_BLOCKS:
             raise OSError(
-                errno.EFBIG, f"{self.name} needs more than {MAX_BLOCKS} blocks. Use a larger dfs.blocksize."
+                errno.EINVAL, f"{self.name} needs more than {MAX_BLOCKS} blocks. Use a larger dfs.blocksize."
             )
         # Random, as in Hadoop 1: a counter would cost a commit for each block.
         self._block_id = 10**18 + int.from_bytes(os.urandom(8), "big") % (8 * 10**18)
@@ -144,7 +144,7 @@ class BlockWriter(io.RawIOBase):
             yield
         except BaseException as error:
             self._failure = error
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
                 self._failure = OSError(
                     error.errno, f"{error.strerror} while writing {self.name} to the store in {self._store}"
                 )
