@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 
 from minihadoop.cli.commands import COMMANDS
 from minihadoop.core.errors import MinihadoopError, UsageError, describe, warn
 
 
-def main() -> None:
+def main(route: Callable[[list[str]], int] | None = None) -> None:
     if os.name == "nt":
         sys.exit("minihadoop needs Linux or macOS. On Windows, run `wsl --install` and install it there.")
     for stream in (sys.stdout, sys.stderr):
         if stream:  # names that are not UTF-8 are printed as the bytes they were
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     try:
-        code = dispatch(sys.argv[1:])
+        code = (route or dispatch)(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:  # `-cat ... | head` has what it wanted
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
