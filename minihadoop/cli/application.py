@@ -1,0 +1,118 @@
+"""`minihadoop application`: jobs under the names and in the forms that YARN gives them."""
+
+from __future__ import annotations
+
+from minihadoop.cli.job_reports import one_line, print_logs
+from minihadoop.core import ids
+from minihadoop.core.errors import UsageError
+from minihadoop.core.options import parse_generic_options, plain_dash
+from minihadoop.runtime.console import tracking_url
+from minihadoop.runtime.control import kill_job
+from minihadoop.runtime.records import KILLED, RUNNING, JobFolder, JobRecord, UnknownJob, job_records
+
+USAGE = """\
+Usage: yarn application -list [-appStates ALL|STATE,...] [-appTypes TYPE,...]
+       yarn application -status ID
+       yarn application -kill ID [ID...]
+       yarn logs -applicationId ID"""
+
+_TYPE = "MAPREDUCE"
+_STATES = ["NEW", "NEW_SAVING", "SUBMITTED", "ACCEPTED", RUNNING, "FINISHED", "FAILED", KILLED]
+_COLUMNS = {
+    "Application-Id": 30,
+    "Application-Name": 20,
+    "Application-Type": 20,
+    "User": 10,
+    "Queue": 10,
+    "State": 18,
+    "Final-State": 18,
+    "Progress": 15,
+    "Tracking-URL": 35,
+}
+
+
+def run(args: list[str]) -> int:
+    _, args = parse_generic_options(args)
+    given = _values_by_flag(args)
+    if "-help" in given or "-h" in given:
+        print(USAGE)
+    elif given.get("-list") == [] and set(given) <= {"-list", "-appstates", "-apptypes"}:
+        _list(_names(given.get("-appstates", [])), _names(given.get("-apptypes", [])))
+    elif set(given) == {"-status"} and len(given["-status"]) == 1:
+        facts = _facts(_find(given["-status"][0]))
+        print("Application Report : ", *(f"\t{name} : {fact}" for name, fact in facts.items()), sep="\n")
+    elif set(given) == {"-kill"} and given["-kill"]:
+        for job in list(map(_find, given["-kill"])):
+            _kill(job)
+    elif set(given) == {"-logs", "-applicationid"} and len(given["-applicationid"]) == 1:
+        print_logs(JobFolder(_find(given["-applicationid"][0]).id), "")
+    else:
+        raise UsageError(f"Not understood: {' '.join(args)}\n{USAGE}" if args else USAGE)
+    return 0
+
+
+def _values_by_flag(args: list[str]) -> dict[str, list[str]]:
+    given: dict[str, list[str]] = {}
+    flag = ""
+    for word in map(plain_dash, args):
+        if word.startswith("-"):
+            flag = "-" + word.lstrip("-").lower()
+            given.setdefault(flag, [])
+        else:
+            given.setdefault(flag, []).append(word)
+    return given
+
+
+def _names(values: list[str]) -> list[str]:
+    return " ".join(values).replace(",", " ").upper().split()
+
+
+def _list(states: list[str], types: list[str]) -> None:
+    if unknown := sorted(set(states) - {"ALL", *_STATES}):
+        raise UsageError(f"The application state {unknown[0]} is invalid. Use ALL or: {','.join(_STATES)}")
+    states = _STATES if "ALL" in states else states or ["SUBMITTED", "ACCEPTED", RUNNING]
+    jobs = job_records(running_only=not {"FINISHED", KILLED} & set(states))
+    found = [facts for facts in map(_facts, jobs) if facts["State"] in states and _TYPE in (types or [_TYPE])]
+    print(
+        f"Total number of applications (application-types: [{', '.join(types)}], "
+        f"states: [{', '.join(states)}] and tags: []):{len(found)}"
+    )
+    for row in [list(_COLUMNS), *([facts[name] for name in _COLUMNS] for facts in found)]:
+        print("\t".join(map(str.rjust, row, _COLUMNS.values())))
+
+
+def _kill(job: JobRecord) -> None:
+    if job.state == RUNNING:
+        print(f"Killing application {ids.application_id(job.id)}", flush=True)
+        kill_job(job.id)
+    else:
+        print(f"Application {ids.application_id(job.id)} has already finished ")
+
+
+def _find(application: str) -> JobRecord:
+    try:
+        return JobFolder(ids.job_of(application)).record()
+    except UnknownJob:
+        raise UsageError(
+            f"Application with id '{application}' doesn't exist. See: yarn application -list -appStates ALL"
+        ) from None
+
+
+def _facts(job: JobRecord) -> dict[str, str]:
+    running = job.state == RUNNING
+    progress = (job.map_progress + job.reduce_progress) / 2 if job.reduces else job.map_progress
+    return {
+        "Application-Id": ids.application_id(job.id),
+        "Application-Name": one_line(job.name),
+        "Application-Type": _TYPE,
+        "User": one_line(job.user),
+        "Queue": "default",
+        "Start-Time": str(job.started_ms),
+        "Finish-Time": str(job.finished_ms),
+        "Progress": f"{progress if running else 1:.0%}",
+        # To YARN, a job whose tasks failed is an application that ran to its end.
+        "State": job.state if job.state in (RUNNING, KILLED) else "FINISHED",
+        "Final-State": "UNDEFINED" if running else job.state,
+        "Tracking-URL": tracking_url(job.id) or "N/A",
+        "Diagnostics": job.failure,
+    }

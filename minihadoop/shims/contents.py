@@ -1,0 +1,79 @@
+"""The files of a HADOOP_HOME."""
+
+from __future__ import annotations
+
+import io
+import sys
+import zipfile
+from shlex import quote
+
+from minihadoop.core.version import HADOOP_VERSION
+
+CONF = "etc/hadoop"
+PROGRAMS = [
+    *(f"bin/{name}" for name in ("hadoop", "hdfs", "mapred", "yarn", "sqoop", "jps")),
+    *(  # Hadoop 1 kept these in bin
+        f"{folder}/{verb}-{daemons}.sh"
+        for folder in ("bin", "sbin")
+        for verb in ("start", "stop")
+        for daemons in ("all", "dfs", "yarn", "mapred")
+    ),
+    *(f"sbin/{name}-daemon.sh" for name in ("hadoop", "yarn", "mr-jobhistory")),
+]
+_JARS = [
+    f"share/hadoop/tools/lib/hadoop-streaming-{HADOOP_VERSION}.jar",
+    f"share/hadoop/mapreduce/hadoop-mapreduce-examples-{HADOOP_VERSION}.jar",
+    # Its oldest name, so that `find -name 'hadoop-streaming*.jar'` finds one jar.
+    f"contrib/streaming/hadoop-{HADOOP_VERSION}-streaming.jar",
+]
+# `python -c` would import from the current folder first, where a student may have a csv.py.
+_START = "import sys; sys.path[:] = filter(None, sys.path); from minihadoop.cli.shim import main; main()"
+
+
+def programs(home: str) -> dict[str, bytes]:
+    return {path: _script(home, path.rpartition("/")[2]) for path in PROGRAMS}
+
+
+def jars() -> dict[str, bytes]:
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as jar:
+        jar.writestr(zipfile.ZipInfo("README.txt"), "A placeholder: minihadoop knows this jar by its name.\n")
+    return dict.fromkeys(_JARS, data.getvalue())
+
+
+def site_files(*, local: bool) -> dict[str, bytes]:
+    """No framework is named, so that jobs follow the file system when a tutorial changes that."""
+    return {
+        f"{CONF}/core-site.xml": _xml({"fs.defaultFS": "file:///" if local else "hdfs://localhost:8020"}),
+        f"{CONF}/hdfs-site.xml": _xml({} if local else {"dfs.replication": "1"}),
+        f"{CONF}/mapred-site.xml": _xml({}),
+        f"{CONF}/yarn-site.xml": _xml({}),
+        f"{CONF}/hadoop-env.sh": b"# Each command reads this file with /bin/sh. Export variables here.\n",
+    }
+
+
+def exports(home: str) -> str:
+    return (
+        f"export HADOOP_HOME={quote(home)}\n"
+        f'export HADOOP_CONF_DIR="$HADOOP_HOME/{CONF}"\n'
+        'export PATH="$HADOOP_HOME/bin:$HADOOP_HOME/sbin:$PATH"'
+    )
+
+
+def _script(home: str, name: str) -> bytes:
+    return f"""\
+#!/bin/sh
+# Written by `minihadoop shims`.
+shim_conf={quote(f"{home}/{CONF}")}
+export HADOOP_CONF_DIR="${{HADOOP_CONF_DIR:-$shim_conf}}"
+if [ -f "$shim_conf/hadoop-env.sh" ]; then . "$shim_conf/hadoop-env.sh"; fi
+exec {quote(sys.executable)} -c {quote(_START)} {name} "$@"
+""".encode(errors="surrogateescape")
+
+
+def _xml(settings: dict[str, str]) -> bytes:
+    properties = "".join(
+        f"  <property>\n    <name>{name}</name>\n    <value>{value}</value>\n  </property>\n"
+        for name, value in settings.items()
+    )
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n<configuration>\n{properties}</configuration>\n'.encode()

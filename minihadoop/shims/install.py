@@ -1,0 +1,49 @@
+"""Write a HADOOP_HOME without touching any file that is somebody else's, or that its owner has edited."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+from pathlib import Path
+
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.shims import contents
+
+_WRITTEN = ".minihadoop-shims"  # the digest of everything ever written here, one to a line
+
+
+def install(home: Path, *, local: bool | None) -> list[Path]:
+    """Return the site files that were left as edited. With `local` None, existing ones are not changed."""
+    if ":" in str(home):
+        raise MinihadoopError(f"{home} cannot go on the PATH, since it has a colon. Choose another folder.")
+    record = home / _WRITTEN
+    written = set(record.read_text().split()) if record.exists() else set()
+
+    def is_foreign(name: str) -> bool:
+        path = home / name
+        return path.is_symlink() or (path.exists() and _digest(path.read_bytes()) not in written)
+
+    files = contents.programs(str(home)) | contents.jars()
+    if taken := next(filter(is_foreign, files), None):
+        raise MinihadoopError(
+            f"{home / taken} exists, and is not as `minihadoop shims` wrote it. Nothing was changed. "
+            "Choose another folder, or remove that file."
+        )
+    sites = contents.site_files(local=bool(local))
+    if local is None:
+        sites = {name: data for name, data in sites.items() if not (home / name).exists()}
+    edited = list(filter(is_foreign, sites))
+    files |= {name: data for name, data in sites.items() if name not in edited}
+
+    home.mkdir(parents=True, exist_ok=True)
+    record.write_text("\n".join(sorted(written.union(map(_digest, files.values())))) + "\n")
+    for name, data in files.items():
+        path = home / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # a shell may be half way through the old one
+        path.touch(0o777 if name in contents.PROGRAMS else 0o666)
+        path.write_bytes(data)
+    return [home / name for name in edited]
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()

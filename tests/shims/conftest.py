@@ -1,0 +1,1 @@
+from tests.shims.shell import hadoop_shell as hadoop_shell
