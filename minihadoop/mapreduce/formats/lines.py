@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, count
+from itertools import accumulate
 from math import inf
 from operator import add, itemgetter
 from typing import TYPE_CHECKING, BinaryIO
@@ -114,5 +114,5 @@ def decode_lines(block: bytes) -> list[str]:
 def line_offsets(offset: int, block: bytes, lines: Sequence[str | bytes]) -> Iterator[int]:
     """Where each line of a block starts in its file."""
     if block.isascii() and b"\r" not in block:
-        return map(add, accumulate(map(len, lines), initial=offset), count())
-    return accumulate(map(len, block.splitlines(keepends=True)), initial=offset)
+        return map(add, accumulate(map(len, lines), initial=offset), range(len(lines)))
+    return accumulate(map(len, block.splitlines(keepends=True)[:-1]), initial=offset)

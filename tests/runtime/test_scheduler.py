@@ -1,0 +1,52 @@
+from minihadoop.mapreduce.counters import Counters
+from minihadoop.runtime.launcher import Progress
+from minihadoop.runtime.scheduler import Limits, Scheduler
+
+
+def scheduler(maps, reduces):
+    return Scheduler("job_1_0001", maps, reduces, Limits({"m": 2, "r": 2}, 1000))
+
+
+def news(attempt, fraction=0.5, alive=True, records=0):
+    return Progress(attempt.id, "host", fraction, "", Counters(G={"n": records}), alive)
+
+
+def test_reducers_wait_for_the_last_map():
+    job = scheduler(2, 1)
+    first, second = job.start_next(0), job.start_next(0)
+    job.end(first.id, "SUCCEEDED", "", 1)
+    job.progressed(news(second), 1)
+    assert (job.has_work, job.progress("m")) == (False, 0.75)
+    job.end(second.id, "SUCCEEDED", "", 2)
+    last = job.start_next(2)
+    assert last.id == "attempt_1_0001_r_000000_0"
+    job.end(last.id, "SUCCEEDED", "", 3)
+    assert job.state == "SUCCEEDED"
+
+
+def test_a_failed_task_goes_first_until_its_tries_are_used_up():
+    job = scheduler(5, 0)
+    started = []
+    for state in ("FAILED", "KILLED", "FAILED"):
+        started.append(job.start_next(0).id[-10:])
+        job.end(next(iter(job.running)), state, "why", 0)
+    assert started == ["m_000000_0", "m_000000_1", "m_000000_2"]
+    assert (job.state, job.has_work) == ("FAILED", False)
+    assert job.failure == "Task task_1_0001_m_000000 failed 2 times:\nwhy"
+
+
+def test_only_the_attempt_that_succeeded_counts():
+    job = scheduler(1, 0)
+    for state, records in (("FAILED", 3), ("SUCCEEDED", 5)):
+        attempt = job.start_next(0)
+        job.progressed(news(attempt, records=records), 0)
+        job.end(attempt.id, state, "", 0)
+    assert job.counters()["G"]["n"] == 5
+
+
+def test_only_signs_of_life_put_off_the_timeout():
+    job = scheduler(2, 0)
+    busy, stuck = job.start_next(0), job.start_next(0)
+    job.progressed(news(busy), 900)
+    job.progressed(news(stuck, alive=False), 900)
+    assert list(job.overdue(1500)) == [stuck.id]
