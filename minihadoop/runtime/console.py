@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from minihadoop.core import ids
+from minihadoop.mapreduce.counters import JOB
 from minihadoop.runtime.records import FAILED, SUCCEEDED, JobRecord
 
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ class Console:
         if job.state == SUCCEEDED:
             log(f"Job {job.id} completed successfully")
             log(job.counters.report())
+            if any(name.startswith("Failed") for name in job.counters[JOB]):
+                log(f"To see why some attempts failed, run: minihadoop job -history {job.id}")
         else:
             log(f"Job {job.id} failed with state {job.state} due to: {cause}")
         if job.log_bytes and job.state in (SUCCEEDED, FAILED):

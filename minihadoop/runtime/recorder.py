@@ -55,13 +55,13 @@ class Recorder:
 
     def add_attempt(self, attempt: AttemptRecord) -> None:
         """Note an attempt that has ended."""
+        for stream in STREAMS:
+            with suppress(FileNotFoundError):
+                self._log_bytes += os.path.getsize(self.folder.log_path(attempt.id, stream))
         if attempt.failure:
             path = self.folder.log_path(attempt.id, "stderr")
             with open(path, "a", encoding="utf-8", errors="backslashreplace") as log:
                 log.write(attempt.failure + "\n")
-        for stream in STREAMS:
-            with suppress(FileNotFoundError):
-                self._log_bytes += os.path.getsize(self.folder.log_path(attempt.id, stream))
         with open(self.folder.path("attempts.jsonl"), "a", encoding="utf-8") as file:
             file.write(json.dumps(attempt._asdict()) + "\n")
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 from minihadoop.core.settings import NEW_NAMES, SETTINGS
 
 _OURS = "minihadoop."
+_REAL_BUT_NEAR_OURS = ("mapreduce.job.dir", "mapreduce.job.tags")  # of the 2,000 names in Hadoop's jars
 
 
 def intended_name(name: str) -> str | None:
     """The known name that `name` is a slip or two of the keyboard away from, if there is one."""
+    if name in _REAL_BUT_NEAR_OURS:
+        return None
     names = [*SETTINGS, *NEW_NAMES]
     slips = 1 if len(name) < 14 else 2
     letters = set(name.lower())
