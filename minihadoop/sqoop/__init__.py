@@ -1,0 +1,1 @@
+"""Sqoop: moving tables between a database and files, with map-only jobs."""

@@ -1,0 +1,58 @@
+"""Rows travel between the database and the files in batches of columns, each cell as UTF-8 text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from minihadoop.core.errors import MinihadoopError
+
+# Neither byte occurs in UTF-8, so no value can be mistaken for one.
+NULL = b"\xfe"
+SEPARATOR = b"\xff"
+
+BATCH_BYTES = 1 << 17
+
+Cells = list[bytes]  # one column of a batch, in the database's own spelling; binary values in hexadecimal
+
+
+class Kind(Enum):
+    TEXT = auto()
+    INTEGER = auto()
+    DECIMAL = auto()
+    FLOAT = auto()  # 32 bits
+    DOUBLE = auto()
+    BOOLEAN = auto()
+    DATE = auto()
+    TIME = auto()
+    TIMESTAMP = auto()
+    INSTANT = auto()  # PostgreSQL's timestamp with time zone
+    BINARY = auto()
+
+
+class Column(NamedTuple):
+    name: str
+    kind: Kind
+
+
+def deal(cells: Cells, width: int) -> list[Cells]:
+    """From the cells of whole rows, one row after another, to columns."""
+    return [cells[place::width] for place in range(width)]
+
+
+def match_name(name: str, names: Sequence[str]) -> str | None:
+    """The name as the database spells it. Quotes and letter case count only where they must."""
+    for wanted in (name, name.strip('`"')):
+        alike = [wanted] if wanted in names else [each for each in names if each.lower() == wanted.lower()]
+        if len(alike) == 1:
+            return alike[0]
+    return None
+
+
+def find_column(name: str, columns: Sequence[Column], option: str, owner: str) -> Column:
+    names = [column.name for column in columns]
+    found = match_name(name, names)
+    if found is None:
+        raise MinihadoopError(f"{option}: {owner} has no column {name}. Its columns are: {', '.join(names)}.")
+    return columns[names.index(found)]

@@ -1,0 +1,163 @@
+"""PostgreSQL, through psycopg."""
+
+from __future__ import annotations
+
+import re
+import selectors
+from collections.abc import Iterator
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+
+from minihadoop.sqoop.columns import BATCH_BYTES, NULL, SEPARATOR, Cells, Column, Kind, deal
+from minihadoop.sqoop.databases.base import CONNECT_SECONDS, WIDEST_PRINTED, Database, Result, Statement
+
+_KINDS = {
+    **dict.fromkeys(("int2", "int4", "int8", "oid"), Kind.INTEGER),
+    "numeric": Kind.DECIMAL,
+    "float4": Kind.FLOAT,
+    "float8": Kind.DOUBLE,
+    "bool": Kind.BOOLEAN,
+    "date": Kind.DATE,
+    "time": Kind.TIME,
+    "timestamp": Kind.TIMESTAMP,
+    "timestamptz": Kind.INSTANT,
+    "bytea": Kind.BINARY,
+}
+_KINDS_BY_OID = {psycopg.postgres.types[name].oid: kind for name, kind in _KINDS.items()}
+_WIDTHS = {
+    "int2": 6,
+    "int4": 11,
+    "bool": 1,
+    "date": 13,
+    "float4": 15,
+    "time": 15,
+}  # as its JDBC driver has them
+_WIDTHS_BY_OID = {psycopg.postgres.types[name].oid: width for name, width in _WIDTHS.items()}
+
+_SPELLING = "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex"
+_COPY_SEPARATORS = bytes.maketrans(b"\t\n", SEPARATOR * 2)
+_COPY_ESCAPES = {b"N": NULL, b"t": b"\t", b"n": b"\n", b"r": b"\r", b"b": b"\b", b"f": b"\f", b"v": b"\v"}
+_BACKSLASH = b"\xfd"  # like NULL, never part of UTF-8
+
+
+class PostgreSQL(Database):
+    url = "postgresql+psycopg://"
+    driver_error = psycopg.Error
+
+    def log_in(self) -> Any:
+        address = self.address
+        extra: dict[str, Any] = dict(address.parameters)
+        search_path = extra.pop("currentschema", None)
+        if extra.pop("ssl", "false").lower() != "false":
+            extra.setdefault("sslmode", "verify-full")
+        connection = psycopg.connect(
+            host=address.host,
+            port=address.port,
+            dbname=address.database or "postgres",
+            user=address.user,
+            password=address.password,
+            client_encoding="utf8",
+            connect_timeout=CONNECT_SECONDS,
+            **extra,
+        )
+        connection.execute(_SPELLING)
+        if search_path:
+            connection.execute("SELECT set_config('search_path', %s, false)", [search_path])
+        connection.commit()
+        return connection
+
+    def wording(self, error: BaseException) -> str:
+        report = error.diag if isinstance(error, psycopg.Error) else None
+        if report and report.message_primary:
+            return ". ".join(filter(None, [report.message_primary, report.message_detail]))
+        # A failed login lists each address of the host. One that answered says the most.
+        refusal = re.search("FATAL: +(.*)", str(error))
+        return refusal[1] if refusal else str(error).partition("\n")[0].rpartition("failed: ")[2]
+
+    def list_databases(self) -> list[str]:
+        return list(self.connection.scalars(sa.text("SELECT datname FROM pg_catalog.pg_database ORDER BY 1")))
+
+    def _tables_and_views(self, schema: str | None) -> list[str]:
+        inspector: Any = sa.inspect(self.connection)
+        more: list[str] = inspector.get_materialized_view_names(schema) + inspector.get_foreign_table_names(
+            schema
+        )
+        return super()._tables_and_views(schema) + more
+
+    def describe(self, statement: Statement) -> list[Column]:
+        description = self.driver.execute(*statement).description or ()
+        return [Column(entry.name, _KINDS_BY_OID.get(entry.type_code, Kind.TEXT)) for entry in description]
+
+    def evaluate(self, sql: str) -> Result:
+        self.driver.autocommit = True
+        cursor = self.driver.execute(sql)
+        while cursor.nextset():
+            pass
+        columns, result = cursor.description or (), cursor.pgresult
+        widths = [each.display_size or _WIDTHS_BY_OID.get(each.type_code, WIDEST_PRINTED) for each in columns]
+        cells = (
+            [result.get_value(row, place) for place in range(len(columns))] for row in range(result.ntuples)
+        )
+        rows = ([cell if cell is None else cell.decode() for cell in row] for row in cells)
+        return Result([each.name for each in columns], widths, rows, cursor.rowcount)
+
+    def read(self, statement: Statement) -> Iterator[list[Cells]]:
+        # COPY takes no parameters, so psycopg binds them on this side.
+        command = psycopg.ClientCursor(self.driver).mogrify(
+            f"COPY ({statement.sql}\n) TO STDOUT", statement.values
+        )
+        for lines in _copy_out(self.driver.pgconn, command.encode()):
+            yield _columns(lines)
+
+
+def _copy_out(link: Any, command: bytes) -> Iterator[list[bytes]]:
+    """COPY's lines, straight from libpq: 0.22 s a million, where psycopg's `Copy` takes 0.66 s."""
+    link.send_query(command)
+    with selectors.DefaultSelector() as selector:
+        selector.register(link.socket, selectors.EVENT_READ)
+
+        def receive() -> None:
+            selector.select(None if link.flush() == 0 else 0.01)
+            link.consume_input()
+
+        def next_result() -> Any:
+            while link.is_busy():
+                receive()
+            result = link.get_result()
+            if result and result.status == psycopg.pq.ExecStatus.FATAL_ERROR:
+                raise psycopg.errors.error_from_result(result)
+            return result
+
+        next_result()
+        lines, filled, next_line = [], 0, link.get_copy_data
+        while True:
+            size, line = next_line(1)
+            if size > 0:
+                lines.append(line)
+                filled += size
+                if filled > BATCH_BYTES:
+                    yield lines
+                    lines, filled = [], 0
+            elif size == 0:
+                receive()
+            else:
+                break
+        while next_result():
+            pass
+    if lines:
+        yield lines
+
+
+def _columns(lines: list[bytes]) -> list[Cells]:
+    text = b"".join(lines).translate(_COPY_SEPARATORS)
+    if b"\\" in text:
+        text = text.replace(b"\\\\", _BACKSLASH)
+        for letter, meaning in _COPY_ESCAPES.items():
+            if b"\\" in text:
+                text = text.replace(b"\\" + letter, meaning)
+        text = text.replace(_BACKSLASH, b"\\")
+    cells = text.split(SEPARATOR)
+    cells.pop()
+    return deal(cells, len(cells) // len(lines))

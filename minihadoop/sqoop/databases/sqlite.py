@@ -1,0 +1,88 @@
+"""SQLite, which needs no server."""
+
+from __future__ import annotations
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from minihadoop.sqoop.columns import Cells, Column, Kind
+from minihadoop.sqoop.databases.base import (
+    WIDEST_PRINTED,
+    Database,
+    Result,
+    Statement,
+    fetch_batches,
+    to_cell,
+)
+
+# A declared type is free text. The first pattern found in it decides, as it does for SQLite's affinity.
+_KINDS = {
+    "INT": Kind.INTEGER,
+    "CHAR|CLOB|TEXT": Kind.TEXT,
+    "BLOB|BINARY": Kind.BINARY,
+    "REAL|FLOA|DOUB": Kind.DOUBLE,
+    "DEC|NUM": Kind.DECIMAL,
+    "BOOL": Kind.BOOLEAN,
+    "DATETIME|TIMESTAMP": Kind.TIMESTAMP,
+    "DATE": Kind.DATE,
+    "TIME": Kind.TIME,
+    "": Kind.TEXT,
+}
+_LOCK_SECONDS = 30
+
+
+class SQLite(Database):
+    url = "sqlite://"
+    paramstyle = "named"
+    driver_error = sqlite3.Error
+    loosely_typed = True
+
+    def log_in(self) -> Any:
+        if not (self.create or os.path.exists(self.address.database)):
+            raise sqlite3.OperationalError("No such file")
+        connection = sqlite3.connect(self.address.database, timeout=_LOCK_SECONDS, isolation_level=None)
+        connection.execute("PRAGMA schema_version")  # fails if the file is no database
+        return connection
+
+    def close(self) -> None:
+        self.driver.rollback()  # or its lock lasts as long as some cursor does
+        super().close()
+
+    def list_databases(self) -> list[str]:
+        return [name for _, name, _ in self.driver.execute("PRAGMA database_list")]
+
+    def describe(self, statement: Statement) -> list[Column]:
+        """The driver tells no types, but SQLite knows those of a view."""
+        names = [entry[0] for entry in self.driver.execute(*statement).description]
+        self.driver.execute(f"CREATE TEMP VIEW sqoop_described AS {statement.sql}")
+        declared = [row[2].upper() for row in self.driver.execute("PRAGMA temp.table_info(sqoop_described)")]
+        self.driver.execute("DROP VIEW temp.sqoop_described")
+        return [Column(name, _kind(text)) for name, text in zip(names, declared, strict=True)]
+
+    def read(self, statement: Statement) -> Iterator[list[Cells]]:
+        return fetch_batches(self.driver.execute(*statement), _to_cells)
+
+    def evaluate(self, sql: str) -> Result:
+        cursor = self.driver.execute(sql)
+        names = [entry[0] for entry in cursor.description or ()]
+        return Result(names, [WIDEST_PRINTED] * len(names), cursor, cursor.rowcount)
+
+    def begin(self) -> None:
+        super().begin()
+        self.connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _kind(declared: str) -> Kind:
+    return next(kind for pattern, kind in _KINDS.items() if re.search(pattern, declared))
+
+
+def _to_cells(place: int, values: Sequence[Any]) -> Cells:
+    types = set(map(type, values))
+    if types == {str}:
+        return list(map(str.encode, values))
+    if types <= {int, float}:
+        return (b"%a " * len(values) % tuple(values)).split()
+    return list(map(to_cell, values))

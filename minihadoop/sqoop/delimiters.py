@@ -1,0 +1,113 @@
+"""The characters that shape a delimited file, as the command line gives them."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import NamedTuple
+
+from minihadoop.core.errors import MinihadoopError, warn
+from minihadoop.sqoop.arguments import Arguments
+from minihadoop.sqoop.columns import Kind
+
+QUOTE = b'"'
+BOM = "\N{BYTE ORDER MARK}".encode()
+
+_ESCAPES = {"b": "\b", "n": "\n", "r": "\r", "t": "\t", '"': '"', "'": "'", "\\": "\\"}
+_CURLY_QUOTED = re.compile("[\u2018\u2019\u201c\u201d](.*)[\u2018\u2019\u201c\u201d]", re.DOTALL)
+
+
+class Delimiters(NamedTuple):
+    field: bytes = b","
+    line: bytes = b"\n"
+    enclose: bytes = b""
+    escape: bytes = b""
+    always_enclose: bool = False
+    null_string: bytes = b"null"
+    null_non_string: bytes = b"null"
+
+    @property
+    def unprotected(self) -> bool:
+        """Whether the user chose neither enclosing nor escaping, so that we quote where we must."""
+        return not (self.enclose or self.escape)
+
+    @property
+    def breaks(self) -> tuple[bytes, ...]:
+        """What ends a field. A CR ends a line wherever a LF does."""
+        return (self.field, self.line, b"\r") if self.line == b"\n" else (self.field, self.line)
+
+    def null(self, kind: Kind) -> bytes:
+        return self.null_string if kind is Kind.TEXT else self.null_non_string
+
+    def quotes_mean_something(self, content: bytes, null: bytes) -> bool:
+        """In an unprotected file, whether quotes around this are CSV's rather than part of the value."""
+        return (
+            content == null
+            or content.startswith(BOM)
+            or any(mark in content for mark in (*self.breaks, QUOTE))
+        )
+
+
+def delimiters_from(arguments: Arguments, *prefixes: str) -> Delimiters:
+    """Options with a later prefix win: an export's `--input-escaped-by` over its `--escaped-by`."""
+    chosen = Delimiters(enclose=b"'", escape=b"\\") if "mysql-delimiters" in arguments else Delimiters()
+    for prefix in prefixes:
+        for option, attribute in {
+            "fields-terminated-by": "field",
+            "lines-terminated-by": "line",
+            "optionally-enclosed-by": "enclose",
+            "enclosed-by": "enclose",
+            "escaped-by": "escape",
+            "null-string": "null_string",
+            "null-non-string": "null_non_string",
+        }.items():
+            if (text := arguments.get(prefix + option)) is None:
+                continue
+            text = match[1] if (match := _CURLY_QUOTED.fullmatch(text)) else text
+            value = _java_string(text) if "null" in option else _character(text, f"--{prefix}{option}")
+            if value == "\0" and attribute in ("enclose", "escape"):
+                value = ""
+            try:
+                chosen = chosen._replace(**{attribute: value.encode()})  # type: ignore[arg-type]
+            except UnicodeError:
+                raise MinihadoopError(f"--{prefix}{option} must be UTF-8 text.") from None
+            if attribute == "enclose":
+                chosen = chosen._replace(always_enclose=bool(value) and option == "enclosed-by")
+    _check(chosen)
+    return chosen
+
+
+def _check(chosen: Delimiters) -> None:
+    marks = [chosen.field, chosen.line, *filter(None, {chosen.enclose, chosen.escape})]
+    if len(set(marks)) < len(marks) or (chosen.unprotected and QUOTE in marks):
+        raise MinihadoopError(
+            "The field and line delimiters must differ from each other and from any quote or escape."
+        )
+    for null in (chosen.null_string, chosen.null_non_string):
+        if chosen.unprotected and (null.startswith(QUOTE) or any(mark in null for mark in chosen.breaks)):
+            raise MinihadoopError(
+                f"The text for NULL, {null.decode()!r}, must hold no delimiter or leading quote."
+            )
+
+
+def _character(text: str, option: str) -> str:
+    r"""A character, one of Java's escapes such as `\t`, or a code point as `\001`, `\0x1f` or `\u0001`."""
+    if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1]
+    code = re.fullmatch(r"\\(?:(?:0[xX]|u|x)([0-9a-fA-F]{1,6})|(0[0-7]{0,7}))", text)
+    if code and (point := int(code[1], 16) if code[1] else int(code[2], 8)) <= sys.maxunicode:
+        return chr(point)
+    if text[:1] == "\\" and text[1:] in _ESCAPES:
+        return _ESCAPES[text[1:]]
+    if not text or (text[0] == "\\" and len(text) > 1):
+        raise MinihadoopError(
+            f"{option} needs one character, such as , or '\\t' or '\\001', but got '{text}'."
+        )
+    if len(text) > 1:
+        warn(f"{option} takes one character, so of '{text}' only '{text[0]}' is used.")
+    return text[0]
+
+
+def _java_string(text: str) -> str:
+    r"""Sqoop pastes the text for NULL into Java source, which is why tutorials write `\\N` for `\N`."""
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), text)

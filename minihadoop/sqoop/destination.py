@@ -1,0 +1,95 @@
+"""Where an import's files go. What is there already changes only after the new files are complete."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from secrets import token_hex
+
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.paths import Path
+from minihadoop.fs.resolve import resolve
+from minihadoop.runtime.console import log
+from minihadoop.sqoop.arguments import Arguments
+
+_PART = re.compile(r"(.*-)(\d{5,})(\..*)?")
+
+
+def find_target(arguments: Arguments, table: str | None) -> Path:
+    """The folder to import to, which must be new unless an option says what to do with the old one."""
+    if table is None or "target-dir" in arguments:
+        target = resolve(arguments["target-dir"], arguments.conf)
+    elif "/" in table or table in (".", ".."):
+        raise MinihadoopError(f"A folder cannot be named after the table {table}. Give --target-dir.")
+    else:
+        target = resolve(arguments.get("warehouse-dir", "."), arguments.conf).child(table)
+    if not (status := target.status_or_none()):
+        return target
+    if "delete-target-dir" in arguments or "merge-key" in arguments:
+        precious = (target.fs.home(), target.fs.working_directory())
+        if any(target.contains(Path(target.fs, folder, folder)) for folder in precious):
+            raise MinihadoopError(
+                f"{target.uri} holds your home or working folder, so it will not be replaced."
+            )
+    elif "append" not in arguments:
+        ways = "--append or --merge-key" if "incremental" in arguments else "--delete-target-dir or --append"
+        raise MinihadoopError(
+            f"Output directory {target.uri} already exists. "
+            f"Add {ways}, or remove it with: minihadoop fs -rm -r {shlex.quote(target.shown)}"
+        )
+    if not status.is_dir:
+        raise MinihadoopError(f"{target.uri} is a file, not a folder to import to.")
+    return target
+
+
+@contextmanager
+def scratch_beside(target: Path) -> Iterator[Path]:
+    """The name for a hidden folder, which is gone after the block."""
+    scratch = _hidden_name(target)
+    try:
+        yield scratch
+    finally:
+        with suppress(FileNotFoundError):
+            scratch.fs.delete(scratch.path, recursive=True)
+
+
+def _hidden_name(target: Path) -> Path:
+    """Beside the target, unless that is the user's home, beside which they may not write."""
+    folder = target if target.path == target.fs.home() else target.parent
+    return folder.child(f"_sqoop_{token_hex(8)}")
+
+
+def replace(target: Path, fresh: Path) -> None:
+    old = _hidden_name(target)
+    _move_all([(target, old), (fresh, target)])
+    old.fs.delete(old.path, recursive=True)
+
+
+def append(target: Path, fresh: Path) -> None:
+    """Move the part files in, numbered after those that are there."""
+    fs = target.fs
+    log(f"Appending to directory {target.name}", "util.AppendUtils")
+    present = (_PART.fullmatch(each.name) for each in fs.listdir(target.path))
+    first = max((int(part[2]) + 1 for part in present if part and part[0].startswith("part")), default=0)
+    parts = filter(None, (_PART.fullmatch(each.name) for each in fs.listdir(fresh.path)))
+    _move_all(
+        [
+            (fresh.child(part[0]), target.child(f"{part[1]}{number:05d}{part[3] or ''}"))
+            for number, part in enumerate(parts, first)
+        ]
+    )
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """All of them or none."""
+    done = []
+    try:
+        for source, target in moves:
+            source.fs.rename(source.path, target.path)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            source.fs.rename(target.path, source.path)
+        raise

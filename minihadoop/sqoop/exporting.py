@@ -1,0 +1,133 @@
+"""`export`: one map task and one transaction, never tried twice, so that a table gets all rows or none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError, warn
+from minihadoop.job import Job
+from minihadoop.mapreduce.context import Context
+from minihadoop.mapreduce.counters import FRAMEWORK
+from minihadoop.mapreduce.formats.base import InputFormat
+from minihadoop.mapreduce.records import Chunk
+from minihadoop.mapreduce.splits import InputFile, Split, input_files
+from minihadoop.runtime.console import log
+from minihadoop.sqoop.arguments import Arguments
+from minihadoop.sqoop.columns import Column, find_column
+from minihadoop.sqoop.databases import connect
+from minihadoop.sqoop.databases.base import Database
+from minihadoop.sqoop.delimiters import Delimiters, delimiters_from
+from minihadoop.sqoop.import_task import COUNTERS
+from minihadoop.sqoop.jdbc import Address, address_from
+from minihadoop.sqoop.line_reader import reading
+from minihadoop.sqoop.loading import Loader, Target
+
+_UNCHANGED = "Nothing was exported: the table is as it was."
+_UNMATCHED, _SKIPPED, _KEPT_QUOTES = (
+    "Records that matched no row",
+    "Empty rows skipped",
+    "Values left in quotes",
+)
+_WARNINGS = {
+    _UNMATCHED: "To insert such records, give --update-mode allowinsert",
+    _SKIPPED: "They held nothing but delimiters.",
+    _KEPT_QUOTES: "If the quotes are not part of them, give --input-optionally-enclosed-by '\"'",
+}
+
+
+@dataclass
+class Export(InputFormat):
+    """Reads every file into the table. The records that it passes on serve only to be counted."""
+
+    address: Address
+    files: Sequence[str]
+    delimiters: Delimiters
+    target: Target
+
+    def splits(self, files: Sequence[InputFile], conf: Configuration) -> list[Split]:
+        return [Split()]
+
+    def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
+        if not context.conf["mapreduce.task.attempt.id"].endswith("_0"):  # after `job -kill-task`
+            raise MinihadoopError("An export is never tried twice, and its first attempt was killed.")
+        committing = False
+        try:
+            with connect(self.address) as database:
+                database.begin()
+                yield from self._load(Loader(database, self.target), context)
+                committing = True
+                _commit(database)
+        except MinihadoopError as error:
+            raise error if committing else MinihadoopError(f"{error}\n{_UNCHANGED}") from None
+
+    def _load(self, loader: Loader, context: Context) -> Iterator[Chunk]:
+        counts = dict.fromkeys((_SKIPPED, _KEPT_QUOTES), 0)
+        for uri in self.files:
+            context.set_status(uri)
+            with reading(uri, context.conf, self.target.columns, self.delimiters) as reader:
+                for batch in loader.batches(reader.records()):
+                    loader.load(batch)
+                    yield range(len(batch)), batch
+            counts[_SKIPPED] += reader.skipped
+            counts[_KEPT_QUOTES] += reader.kept_quotes
+        counts |= {
+            "Rows inserted": loader.inserted,
+            "Rows updated": loader.updated,
+            _UNMATCHED: loader.unmatched,
+        }
+        for name, count in counts.items():
+            if count:
+                context.counter(COUNTERS, name).increment(count)
+
+
+def _commit(database: Database) -> None:
+    try:
+        database.connection.commit()
+    except database.errors as error:
+        lost = getattr(error, "connection_invalidated", False)
+        outcome = "The table has all the rows or none: look before you export again." if lost else _UNCHANGED
+        raise MinihadoopError(f"The commit failed: {database.explain(error)}\n{outcome}") from None
+
+
+def export_table(arguments: Arguments) -> None:
+    arguments.choice("update-mode", "updateonly", "allowinsert")
+    arguments.require("update-mode", "update-key")
+    delimiters = delimiters_from(arguments, "", "input-")
+    conf = arguments.conf
+    files = [path.uri for path, _ in input_files(arguments["export-dir"], conf)]
+    if not files:
+        raise MinihadoopError(f"There are no files to export in {arguments['export-dir']}.")
+    with connect(address_from(arguments)) as database:
+        target = _target(database, arguments)
+    log(f"Beginning export of {target.table}", "mapreduce.ExportJobBase")
+    conf["mapreduce.map.maxattempts"] = 1
+    job = Job(
+        name=arguments.get("mapreduce-job-name", f"sqoop export {target.table}"),
+        input_format=Export(database.address, files, delimiters, target),
+        reducers=0,
+        conf=conf,
+    )
+    counters = job.run().counters
+    log(f"Exported {counters[FRAMEWORK]['Map input records']} records.", "mapreduce.ExportJobBase")
+    for name, advice in _WARNINGS.items():
+        if count := counters[COUNTERS][name]:
+            warn(f"{name}: {count}. {advice}")
+
+
+def _target(database: Database, arguments: Arguments) -> Target:
+    table = database.find_table(arguments["table"])
+    database.check_can_undo(table)
+    columns = _named(arguments, "columns", table.columns, f"the table {table}") or table.columns
+    keys = _named(arguments, "update-key", columns, "the export")
+    if len(keys) == len(columns):
+        raise MinihadoopError("--update-key names every column, which leaves none to update.")
+    return Target(table, columns, keys, arguments.get("update-mode", "").lower() == "allowinsert")
+
+
+def _named(arguments: Arguments, option: str, among: Sequence[Column], owner: str) -> list[Column]:
+    columns = [find_column(name, among, f"--{option}", owner) for name in arguments.names(option)]
+    if len(set(columns)) < len(columns):
+        raise MinihadoopError(f"--{option} names a column twice.")
+    return columns

@@ -1,0 +1,54 @@
+"""An import as the engine sees it: a format that reads from a database, and one that writes lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from minihadoop.core.config import Configuration
+from minihadoop.mapreduce.context import Context
+from minihadoop.mapreduce.formats.base import InputFormat, OutputFormat
+from minihadoop.mapreduce.records import Chunk
+from minihadoop.mapreduce.splits import InputFile, Split
+from minihadoop.sqoop.databases import connect
+from minihadoop.sqoop.delimiters import Delimiters
+from minihadoop.sqoop.jdbc import Address
+from minihadoop.sqoop.line_writer import LineWriter
+from minihadoop.sqoop.source import Source
+from minihadoop.sqoop.splits import Range
+
+COUNTERS = "Sqoop"
+QUOTED = "Values put in quotes"
+AMBIGUOUS = "Ambiguous values"
+
+
+@dataclass
+class DatabaseInput(InputFormat):
+    """Each task runs one query. A record's value is the row as a delimited line."""
+
+    address: Address
+    source: Source
+    ranges: Sequence[Range]
+    delimiters: Delimiters
+
+    def splits(self, files: Sequence[InputFile], conf: Configuration) -> list[Split]:
+        return [Split(detail=number) for number in range(len(self.ranges))]
+
+    def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
+        writer = LineWriter(self.source.columns, self.delimiters)
+        with connect(self.address) as database:
+            for batch in self.source.read(database, self.ranges[split.detail]):
+                lines = writer.lines(batch)
+                yield [None] * len(lines), lines
+        for name, count in {QUOTED: writer.quoted, AMBIGUOUS: writer.ambiguous}.items():
+            if count:
+                context.counter(COUNTERS, name).increment(count)
+
+
+@dataclass
+class LineOutput(OutputFormat):
+    ending: bytes
+
+    def write_batch(self, file: BinaryIO, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        file.write(self.ending.join(values) + self.ending)

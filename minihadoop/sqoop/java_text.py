@@ -1,0 +1,135 @@
+"""From the database's spelling of values to Java's, which is what Sqoop writes.
+
+A cell that is not what its column's type promises, as SQLite allows, is left as it is.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+import struct
+import time
+from collections.abc import Callable
+from datetime import datetime
+from decimal import Decimal
+
+from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Kind
+
+_BOOLEANS = {b"0": b"false", b"f": b"false", b"1": b"true", b"t": b"true"}
+_ZERO_DATE = b"0000-00-00"  # MySQL's, which Sqoop turns into NULL
+_TIMESTAMP = re.compile(rb"(\d{4,}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.(\d+))?([+-][\d:]+)?")
+_WHOLE_SECONDS = {10: b" ", 16: b":", 19: SEPARATOR}  # what stands where, in `2013-07-25 00:00:00`
+_SINGLE = struct.Struct("f")
+
+
+def java_text(cells: Cells, kind: Kind) -> Cells:
+    return _BY_KIND[kind](cells) if kind in _BY_KIND else cells
+
+
+def _each(convert: Callable[[bytes], bytes]) -> Callable[[Cells], Cells]:
+    def convert_all(cells: Cells) -> Cells:
+        converted = {cell: convert(cell) for cell in set(cells) if cell != NULL}
+        return list(map(converted.get, cells, cells))
+
+    return convert_all
+
+
+def _double(cell: bytes) -> bytes:
+    """As Double.toString: the fewest digits that tell the value, with an exponent outside 0.001 to 10^7."""
+    try:
+        number = float(cell)
+    except ValueError:
+        return cell
+    if 1e-3 <= abs(number) < 1e7 or number == 0:
+        return b"%a" % number
+    if not math.isfinite(number):
+        return str(Decimal(number)).encode()
+    mantissa, exponent = f"{Decimal(repr(number)).normalize():e}".split("e")
+    return f"{mantissa}{'' if '.' in mantissa else '.0'}E{int(exponent)}".encode()
+
+
+def _float(cell: bytes) -> bytes:
+    """As Float.toString: the fewest digits that give the same 32 bits."""
+    number = float(cell)
+    bits = _SINGLE.pack(number)
+    for digits in (6, 7, 8):
+        short = b"%.*g" % (digits, number)
+        if _SINGLE.pack(float(short)) == bits:
+            return _double(short)
+    return _double(b"%.9g" % number)
+
+
+def _decimals(cells: Cells) -> Cells:
+    if b"e" not in b"".join(cells):
+        return cells
+    exponent = re.compile(rb"-?[\d.]+e[+-]\d+")  # SQLite keeps decimals as floats
+    return [f"{Decimal(cell.decode()):f}".encode() if exponent.fullmatch(cell) else cell for cell in cells]
+
+
+def _dates(cells: Cells) -> Cells:
+    return [NULL if cell == _ZERO_DATE else cell for cell in cells] if _ZERO_DATE in cells else cells
+
+
+def _time(cell: bytes) -> bytes:
+    return cell.rstrip(b"0").rstrip(b".") if b"." in cell and b":" in cell else cell
+
+
+def _timestamp(cell: bytes) -> bytes:
+    if cell.startswith(_ZERO_DATE):
+        return NULL
+    parts = _TIMESTAMP.fullmatch(cell)
+    return b"%s.%s%s" % (parts[1], (parts[2] or b"").rstrip(b"0") or b"0", parts[3] or b"") if parts else cell
+
+
+def _timestamps(cells: Cells) -> Cells:
+    joined = SEPARATOR.join(cells) + SEPARATOR
+    present, count = joined.replace(NULL + SEPARATOR, b""), len(cells) - joined.count(NULL)
+    in_whole_seconds = all(present[place::20] == mark * count for place, mark in _WHOLE_SECONDS.items())
+    if not in_whole_seconds or _ZERO_DATE in present:
+        return _each(_timestamp)(cells)
+    # The usual case, at a tenth of the cost.
+    return joined.replace(SEPARATOR, b".0" + SEPARATOR).replace(NULL + b".0", NULL).split(SEPARATOR)[:-1]
+
+
+def _instant(cell: bytes) -> bytes:
+    """In this machine's zone. The offset stays only in the hour that comes twice as summer time ends."""
+    parts = _TIMESTAMP.fullmatch(cell)
+    if not parts:
+        return cell
+    offset = parts[3].decode()
+    try:
+        local = datetime.fromisoformat(parts[1].decode() + offset + ":00" * (len(offset) == 3)).astimezone()
+        plain = local.replace(tzinfo=None)
+        if plain.astimezone() != local:
+            return _timestamp(cell)
+    except (ValueError, OverflowError):
+        return _timestamp(cell)
+    return _timestamp(b"%s.%s" % (str(plain).encode(), parts[2] or b"0"))
+
+
+def _instants(cells: Cells) -> Cells:
+    joined = SEPARATOR.join(cells) + SEPARATOR
+    in_utc = b"+00" + SEPARATOR
+    if time.timezone == time.altzone == 0 and joined.count(in_utc) + joined.count(NULL) == len(cells):
+        return _timestamps(joined.replace(in_utc, SEPARATOR).split(SEPARATOR)[:-1])
+    return _each(_instant)(cells)
+
+
+def _binary(cell: bytes) -> bytes:
+    try:
+        return bytes.fromhex(cell.removeprefix(b"\\x").decode()).hex(" ").encode()
+    except ValueError:
+        return cell
+
+
+_BY_KIND: dict[Kind, Callable[[Cells], Cells]] = {
+    Kind.DECIMAL: _decimals,
+    Kind.FLOAT: _each(_float),
+    Kind.DOUBLE: _each(_double),
+    Kind.BOOLEAN: lambda cells: list(map(_BOOLEANS.get, cells, cells)),
+    Kind.DATE: _dates,
+    Kind.TIME: _each(_time),
+    Kind.TIMESTAMP: _timestamps,
+    Kind.INSTANT: _instants,
+    Kind.BINARY: _each(_binary),
+}

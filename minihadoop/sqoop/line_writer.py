@@ -1,0 +1,77 @@
+"""From batches of columns to delimited lines. Each step works on a whole column where it can."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Column
+from minihadoop.sqoop.delimiters import BOM, QUOTE, Delimiters
+from minihadoop.sqoop.java_text import java_text
+
+_OPENS_QUOTE = re.compile(b'"([^"]*(?:""[^"]*)*)("?)')
+
+
+class LineWriter:
+    def __init__(self, columns: Sequence[Column], delimiters: Delimiters) -> None:
+        self._kinds = [column.kind for column in columns]
+        self._delimiters = delimiters
+        self.quoted = 0  # values that we put in quotes of our own accord
+        self.ambiguous = 0  # values that the user's enclosing and escaping do not protect
+
+    def lines(self, batch: Sequence[Cells]) -> list[bytes]:
+        """One for each row, without the line's delimiter."""
+        protect = self._quote if self._delimiters.unprotected else self._escape_and_enclose
+        fields = [
+            protect(java_text(cells, kind), self._delimiters.null(kind))
+            for cells, kind in zip(batch, self._kinds, strict=True)
+        ]
+        return list(map(self._delimiters.field.join, zip(*fields, strict=True)))
+
+    def _quote(self, cells: Cells, null: bytes) -> Cells:
+        """Quote, as CSV does, just the values that could not be read back otherwise."""
+        joined = b"".join(cells)
+        risky = {null} if null[:1] in joined and null in cells else set()
+        for mark in self._delimiters.breaks:
+            if mark in joined:
+                risky.update([cell for cell in cells if mark in cell])
+        if QUOTE in joined or BOM[:1] in joined:
+            risky.update(
+                [cell for cell in cells if cell.startswith((QUOTE, BOM)) and self._misleads(cell, null)]
+            )
+        if not risky and NULL not in joined:
+            return cells
+        self.quoted += sum(map(risky.__contains__, cells)) if risky else 0
+        written = {cell: QUOTE + cell.replace(QUOTE, QUOTE * 2) + QUOTE for cell in risky} | {NULL: null}
+        return list(map(written.get, cells, cells))
+
+    def _misleads(self, cell: bytes, null: bytes) -> bool:
+        """Whether a reader would take the start of this value for a file's BOM, or for one of our quotes."""
+        if opened := _OPENS_QUOTE.fullmatch(cell):
+            return not opened[2] or self._delimiters.quotes_mean_something(opened[1], null)
+        return cell.startswith(BOM)
+
+    def _escape_and_enclose(self, cells: Cells, null: bytes) -> Cells:
+        """Exactly as Sqoop does, even where that loses something."""
+        field, line, enclose, escape, always, _, _ = self._delimiters
+        text = SEPARATOR.join(cells)
+        self.ambiguous += cells.count(null)
+        if not escape and enclose in text:
+            self.ambiguous += sum(
+                enclose in cell and (always or cell.startswith(enclose) or field in cell or line in cell)
+                for cell in cells
+            )
+        if not always and (b"\r" in text or BOM in text):  # which a reader drops at the edge of a line
+            self.ambiguous += sum(cell.endswith(b"\r") or cell.startswith(BOM) for cell in cells)
+        text = text.replace(NULL, null)
+        if escape:
+            for special in dict.fromkeys((escape, enclose) if enclose else (escape, field, line)):
+                text = text.replace(special, escape + special)
+        if always:
+            return (enclose + text.replace(SEPARATOR, enclose + SEPARATOR + enclose) + enclose).split(
+                SEPARATOR
+            )
+        cells = text.split(SEPARATOR)
+        if enclose and (field in text or line in text):
+            return [enclose + cell + enclose if field in cell or line in cell else cell for cell in cells]
+        return cells

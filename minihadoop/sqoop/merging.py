@@ -1,0 +1,82 @@
+"""`--merge-key`: a job that joins the old files with the new, and keeps the newer rows of each key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.paths import Path
+from minihadoop.job import Job
+from minihadoop.mapreduce.api import Reducer
+from minihadoop.mapreduce.context import Context
+from minihadoop.mapreduce.formats.base import InputFormat
+from minihadoop.mapreduce.records import Chunk
+from minihadoop.mapreduce.splits import InputFile, Split
+from minihadoop.sqoop.columns import Column
+from minihadoop.sqoop.delimiters import Delimiters
+from minihadoop.sqoop.import_task import LineOutput
+from minihadoop.sqoop.line_reader import reading
+
+_NO_KEY = ""  # every real key gets a prefix
+_CHUNK_RECORDS = 500
+
+
+@dataclass
+class KeyedLines(InputFormat):
+    """A record's key is its merge key, and its value says whether it is new and holds its text."""
+
+    files: Sequence[tuple[str, bool]]  # the new ones first, so that a reducer meets their rows first
+    columns: Sequence[Column]
+    place: int
+    delimiters: Delimiters
+
+    def splits(self, files: Sequence[InputFile], conf: Configuration) -> list[Split]:
+        return [Split(uri, detail=is_new) for uri, is_new in self.files]
+
+    def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
+        with reading(split.path, context.conf, self.columns, self.delimiters) as reader:
+            records = ((fields[self.place], reader.text()) for _, fields in reader.records())
+            while chunk := list(islice(records, _CHUNK_RECORDS)):
+                keys = [_NO_KEY if key is None else f"={key}" for key, _ in chunk]
+                yield keys, [(split.detail, text) for _, text in chunk]
+
+
+class Newest(Reducer):
+    def reduce(self, key: str, values: Iterator[Any], context: Context) -> None:
+        replaced = False
+        for is_new, text in values:
+            replaced = replaced or (is_new and key != _NO_KEY)
+            if is_new or not replaced:
+                context.write(None, text.encode())
+
+
+def merge(
+    old: Path,
+    new: Path,
+    output: Path,
+    columns: Sequence[Column],
+    key: Column,
+    delimiters: Delimiters,
+    conf: Configuration,
+) -> None:
+    files = []
+    for folder in (new, old):
+        for status in folder.fs.listdir(folder.path):
+            if status.name.startswith(("_", ".")):
+                continue
+            if status.is_dir:
+                raise MinihadoopError(f"Cannot merge into {old.uri}, which holds the folder {status.name}.")
+            files.append((folder.child(status.name).uri, folder is new))
+    Job(
+        name=f"sqoop merge {old.name}",
+        output=output.uri,
+        input_format=KeyedLines(files, columns, columns.index(key), delimiters),
+        output_format=LineOutput(delimiters.line),
+        reducer=Newest,
+        reducers=1,
+        conf=conf,
+    ).run()

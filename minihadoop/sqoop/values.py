@@ -1,0 +1,77 @@
+"""From the text of a field to a value that can be bound in a statement."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from minihadoop.sqoop.columns import Kind
+
+_BOOLEANS = {
+    **dict.fromkeys(("true", "t", "yes", "y", "on"), "1"),
+    **dict.fromkeys(("false", "f", "no", "n", "off"), "0"),
+}
+_WHOLE = re.compile(r"([+-]?\d+)(?:\.0*)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|nan|inf|infinity)", re.ASCII | re.I)
+# The year must come first: given 01/02/03, each database would guess, and each differently.
+_MOMENT = re.compile(r"\d{4,}-\d\d?-\d\d?(?:[ T].*)?|-?infinity", re.ASCII)
+_CLOCK = re.compile(r"-?\d+:\d\d.*", re.ASCII)
+_WITHOUT_OFFSET = re.compile(r"(\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d)?)?)(?:\.\d+)?")
+
+
+def parser(kind: Kind, loosely_typed: bool) -> Callable[[str], Any]:
+    """It raises ValueError with what it expected. SQLite's dates may be numbers, too."""
+    convert, expected = _PARSERS[kind]
+    numbers_too = loosely_typed and kind in (Kind.DATE, Kind.TIME, Kind.TIMESTAMP)
+
+    def parse(text: str) -> Any:
+        try:
+            return convert(text.strip())
+        except ValueError:
+            if numbers_too and _NUMBER.fullmatch(text):
+                return text
+            raise ValueError(expected) from None
+
+    return str if kind is Kind.TEXT else parse
+
+
+def _matching(pattern: re.Pattern[str], text: str) -> re.Match[str]:
+    if match := pattern.fullmatch(text):
+        return match
+    raise ValueError
+
+
+def _boolean(text: str) -> bool | int:
+    """MySQL's booleans are small numbers, and may hold others than 0 and 1."""
+    number = int(_matching(_WHOLE, _BOOLEANS.get(text.lower(), text))[1])
+    return bool(number) if number in (0, 1) else number
+
+
+def _moment(text: str) -> str:
+    _matching(_MOMENT, text)
+    return text.removesuffix(".0")  # which SQLite would store, and compare, as part of the text
+
+
+def _instant(text: str) -> str:
+    """A time without an offset is in this machine's zone."""
+    if plain := _WITHOUT_OFFSET.fullmatch(text):
+        offset = datetime.fromisoformat(plain[1]).astimezone().isoformat()[19:]
+        return f"{text}{' 00:00' * (':' not in text)}{offset}"
+    return _moment(text)
+
+
+_PARSERS: dict[Kind, tuple[Callable[[str], Any], str]] = {
+    Kind.TEXT: (str, "text"),
+    Kind.INTEGER: (lambda text: int(_matching(_WHOLE, text)[1]), "a whole number"),
+    Kind.DECIMAL: (lambda text: _matching(_NUMBER, text)[0], "a number such as 1234.5"),
+    Kind.FLOAT: (lambda text: _matching(_NUMBER, text)[0], "a number such as 1234.5"),
+    Kind.DOUBLE: (lambda text: float(_matching(_NUMBER, text)[0]), "a number such as 1234.5"),
+    Kind.BOOLEAN: (_boolean, "true or false"),
+    Kind.DATE: (_moment, "a date such as 2013-07-25"),
+    Kind.TIME: (lambda text: _matching(_CLOCK, text)[0], "a time such as 13:45:00"),
+    Kind.TIMESTAMP: (_moment, "a time such as 2013-07-25 13:45:00"),
+    Kind.INSTANT: (_instant, "a time such as 2013-07-25 13:45:00"),
+    Kind.BINARY: (bytes.fromhex, "bytes in hexadecimal, such as 0a ff"),
+}

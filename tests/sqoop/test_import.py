@@ -1,0 +1,164 @@
+import bz2
+import gzip
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.sqoop.files import ids, names, parts, text, write
+
+PEOPLE = "id INT PRIMARY KEY, name VARCHAR(20)", [(1, "Ada"), (2, "Ben"), (3, "Chloe")]
+
+
+def last_value(result):
+    return re.search("--last-value (.*)", result.stderr)[1]
+
+
+def test_columns_and_where_choose_what_is_imported(db, sqoop):
+    db.create("people", *PEOPLE)
+    where = "name LIKE 'A%' OR name = ' :x' OR id = 3"
+    sqoop(db, "import --table people --columns 'NAME, id' --warehouse-dir shop --where", where)
+    assert text("shop/people") == "Ada,1\nChloe,3\n"
+
+
+def test_odd_names_are_quoted(db, sqoop):
+    table, key, other = "order; --\"`%s'", "select", 'a b%(x)s:y`"'
+    columns = f"{db.quote(key)} INT PRIMARY KEY, {db.quote(other)} TEXT"
+    db.create(db.quote(table), columns, [(1, "a"), (2, "b")])
+    sqoop(db, "import --target-dir out", "--table", table, "--split-by", other)
+    assert text("out") == "1,a\n2,b\n"
+    sqoop(db, "import --target-dir by-key", "--table", table)
+    db.execute(f"DELETE FROM {db.quote(table)}")
+    sqoop(db, "export --export-dir out", "--table", table)
+    sqoop(db, "export --export-dir by-key", "--table", table, "--update-key", key)
+    assert db.rows(db.quote(table)) == [(1, "a"), (2, "b")]
+
+
+def test_a_view_can_be_imported(db, sqoop):
+    db.create("people", *PEOPLE)
+    db.execute("CREATE VIEW few AS SELECT * FROM people WHERE id < 3")
+    sqoop(db, "import --table few --split-by id")
+    assert text("few") == "1,Ada\n2,Ben\n"
+
+
+def test_a_postgresql_schema_can_be_named_in_three_ways(postgres, sqoop):
+    postgres.execute("CREATE SCHEMA shop")
+    postgres.create("shop.people", *PEOPLE)
+    sqoop(postgres, "import --table people --target-dir a -- --schema shop")
+    sqoop(postgres, "import --table shop.people --target-dir b")
+    postgres.options[1] += "?currentSchema=shop"
+    sqoop(postgres, "import --table people --target-dir c")
+    assert ids("a") == ids("b") == ids("c") == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "decompress"),
+    [
+        ("-z", "part-m-00000.gz", gzip.decompress),
+        ("--compression-codec org.apache.hadoop.io.compress.BZip2Codec", "part-m-00000.bz2", bz2.decompress),
+    ],
+)
+def test_files_can_be_compressed(sqlite, sqoop, options, name, decompress):
+    sqlite.create("people", *PEOPLE)
+    sqoop(sqlite, f"import --table people -m 1 {options}")
+    assert decompress(Path("people", name).read_bytes()) == b"1,Ada\n2,Ben\n3,Chloe\n"
+
+
+def test_an_existing_folder_is_refused_replaced_or_added_to(sqlite, sqoop):
+    sqlite.create("people", *PEOPLE)
+    write("people/part-m-00007", "0,Old\n")
+    assert "already exists. Add --delete-target-dir or --append" in sqoop(
+        sqlite, "import --table people", fails=True
+    )
+    sqoop(sqlite, "import --table people --append -m 2")
+    assert names("people") == ["part-m-00007", "part-m-00008", "part-m-00009"]
+    assert ids("people") == [0, 1, 2, 3]
+    sqoop(sqlite, "import --table people --delete-target-dir -m 1")
+    assert names("people") == ["_SUCCESS", "part-m-00000"]
+    assert ids("people") == [1, 2, 3]
+    assert names() == ["people"]
+
+
+def test_an_import_that_fails_midway_keeps_the_folder_it_was_to_replace(db, sqoop):
+    db.create("t", "id BIGINT", [(number,) for number in [*range(5000), -(2**63)]])
+    write("t/part-m-00000", "old\n")
+    error = sqoop(db, "import --table t -m 1 --delete-target-dir --where 'ABS(id) >= 0'", fails=True)
+    assert re.search("out of range|overflow", error) and "Traceback" not in error
+    assert (names(), parts("t")) == (["t"], ["old\n"])
+
+
+def test_the_working_folder_is_never_replaced_and_a_table_cannot_lead_out_of_it(sqlite, sqoop):
+    sqlite.create('"../up"', "id INT")
+    assert "will not be replaced" in sqoop(
+        sqlite, "import --table ../up --target-dir . --delete-target-dir", fails=True
+    )
+    assert "Give --target-dir" in sqoop(sqlite, "import-all-tables -m 1", fails=True)
+
+
+def test_all_tables_are_checked_first_and_then_imported(db, sqoop):
+    for table in ("a", "b"):
+        db.create(table, *PEOPLE)
+    db.create("keyless", "id INT", [(9,)])
+    assert "table keyless" in sqoop(db, "import-all-tables --warehouse-dir shop", fails=True)
+    assert names() == []
+    sqoop(db, "import-all-tables --warehouse-dir shop --exclude-tables b --autoreset-to-one-mapper")
+    assert {name: ids(f"shop/{name}") for name in names("shop")} == {"a": [1, 2, 3], "keyless": [9]}
+
+
+def test_incremental_append_goes_on_from_the_printed_value(db, sqoop):
+    db.create("people", *PEOPLE)
+    line = "import --table people --incremental append --check-column id"
+    assert last_value(sqoop(db, line, "--last-value", "1")) == "3"
+    assert "No new rows detected" in sqoop(db, line, "--last-value", "3").stderr
+    db.insert("people", [(4, "Dev"), (10, "Elena")])
+    assert last_value(sqoop(db, line, "--last-value", "3")) == "10"
+    assert ids("people") == [2, 3, 4, 10]
+    assert "needs a whole number" in sqoop(db, line, "--last-value", "0 OR 1=1", fails=True)
+
+
+def test_incremental_append_works_by_time_and_on_a_query(db, sqoop):
+    db.create("t", "id INT, seen TIMESTAMP NULL", [(1, "2020-01-01 00:00:00"), (2, None)])
+    line = "import -e 'SELECT * FROM t WHERE $CONDITIONS' --target-dir t -m 1"
+    line += " --incremental append --check-column seen"
+    last = last_value(sqoop(db, line))
+    assert last == "2020-01-01 00:00:00.0"
+    db.insert("t", [(3, "2020-01-01 00:00:01")])
+    sqoop(db, line, "--last-value", last)
+    assert ids("t") == [1, 2, 3]
+
+
+def test_lastmodified_appends_or_merges_the_changed_rows(db, sqoop):
+    rows = [
+        (1, "a\nb", "2020-01-01 00:00:00"),
+        (2, "old", "2020-01-02 00:00:00"),
+        (9, "later", "2037-01-01 00:00:00"),
+    ]
+    db.create("t", "id INT PRIMARY KEY, word TEXT, changed TIMESTAMP NULL", rows)
+    line = "import --table t --incremental lastmodified --check-column changed"
+    assert re.fullmatch(r"20\d\d-\d\d-\d\d \d\d:\d\d:\d\d\.0", last_value(sqoop(db, line)))
+    db.execute("UPDATE t SET word = 'new', changed = '2021-01-01 00:00:00' WHERE id = 2")
+    line += " --last-value '2021-01-01 00:00:00.0'"
+    assert "--append or --merge-key" in sqoop(db, line, fails=True)
+    sqoop(db, line, "--append")
+    first, new = '1,"a\nb",2020-01-01 00:00:00.0\n', "2,new,2021-01-01 00:00:00.0\n"
+    assert text("t") == first + "2,old,2020-01-02 00:00:00.0\n" + new
+    sqoop(db, line, "--merge-key", "id")
+    assert (names(), names("t")) == (["t"], ["_SUCCESS", "part-r-00000"])
+    assert text("t") == first + new
+
+
+def test_mistakes_in_names_and_sql_get_one_line_before_any_job(db, sqoop, private_home):
+    db.create("people", *PEOPLE)
+    for options, expected in {
+        "--table peple": "There is no table peple in .*. Did you mean people?",
+        "--table people --columns id,nam": "the table people has no column nam. Its columns are: id, name.",
+        "--table people --split-by age": "--split-by: the table people has no column age",
+        "--table people -m 1 --where 'age > 1'": "Error from .*age",
+        "-e 'SELEC 1 WHERE $CONDITIONS' -m 1 --target-dir x": "Error from .*syntax",
+        "-e 'SELECT id FROM people WHERE $CONDITIONS' --target-dir x": "--split-by.*-m 1",
+        "-e 'SELECT id, id FROM people WHERE $CONDITIONS' --target-dir x --split-by id": "two columns",
+        "--table people --incremental lastmodified --check-column id": "timestamp, but id is integer",
+    }.items():
+        error = sqoop(db, f"import {options}", fails=True)
+        assert re.search(expected, error) and "\n" not in error, error
+    assert names() == [] and not (private_home / "jobs").exists()

@@ -1,0 +1,255 @@
+"""Values are written as Sqoop writes them, and an export brings the table back."""
+
+import csv
+import io
+import random
+import time
+
+import pytest
+
+from minihadoop.sqoop.columns import NULL, Column, Kind
+from minihadoop.sqoop.delimiters import Delimiters
+from minihadoop.sqoop.line_reader import LineReader
+from minihadoop.sqoop.line_writer import LineWriter
+from tests.sqoop.files import text
+
+AWKWARD = [
+    *(
+        None,
+        "",
+        " ",
+        "null",
+        "NULL",
+        "\\N",
+        "a,b",
+        "tab\there",
+        "two\nlines",
+        "cr\r\nlf",
+        "ends in cr\r",
+        "\n",
+    ),
+    *(
+        'say "hi"',
+        '"quoted"',
+        '"open',
+        'closed"',
+        '"a,b"',
+        '"null"',
+        '"',
+        '""',
+        "O'Hara",
+        "back\\slash",
+        "\\",
+    ),
+    *(
+        "Zoë 日本語 😀",
+        "\ufeffmarked",
+        "\x01\x0b\x0c\x08\x1e\u2028",
+        "100% :x",
+        "'); DROP TABLE t; --",
+        "x" * 20_000,
+    ),
+]
+
+
+def round_trip(db, sqoop, columns, rows, options="", export_options=None):
+    """Returns the text of the files."""
+    db.create("t", columns, rows)
+    db.create("twin", columns)
+    sqoop(db, f"import --table t -m 1 {options}")
+    sqoop(db, f"export --table twin --export-dir t {options if export_options is None else export_options}")
+    assert db.rows("twin") == db.rows("t")
+    return text("t")
+
+
+def test_common_types_are_spelt_as_in_java(db, sqoop):
+    columns = "a BIGINT, b DECIMAL(10, 2), c DOUBLE PRECISION, d BOOLEAN, e DATE, f TIME, g TIMESTAMP(3) NULL"
+    rows = [
+        (-(2**63), "59.98", 100.0, True, "2013-07-25", "08:05:00", "2013-07-25 00:00:00"),
+        (2, "-0.01", 12345678.9, False, "1969-12-31", "23:59:59", "2013-07-25 10:20:30.25"),
+        (3, None, 0.0001, None, None, None, None),
+        (4, None, None, None, None, None, None),
+    ]
+    assert round_trip(db, sqoop, columns, rows) == (
+        "-9223372036854775808,59.98,100.0,true,2013-07-25,08:05:00,2013-07-25 00:00:00.0\n"
+        "2,-0.01,1.23456789E7,false,1969-12-31,23:59:59,2013-07-25 10:20:30.25\n"
+        "3,null,1.0E-4,null,null,null,null\n"
+        "4,null,null,null,null,null,null\n"
+    )
+    sqoop(db, "import --target-dir q -m 1 -e 'SELECT * FROM t WHERE $CONDITIONS ORDER BY a'")
+    assert text("q") == text("t")
+
+
+def test_floats_keep_all_their_bits_and_decimals_their_scale(served, sqoop):
+    rows = [(1, 299.98, "1.5"), (2, 16777216.0, "0.000000000001"), (3, 1.2345678, "123456789012345678.5")]
+    assert round_trip(served, sqoop, "id INT, a FLOAT(24), b DECIMAL(30, 12)", rows) == (
+        "1,299.98,1.500000000000\n2,1.6777216E7,0.000000000001\n3,1.2345678,123456789012345678.500000000000\n"
+    )
+
+
+def test_bytes_are_written_in_hexadecimal(db, sqoop):
+    columns = f"id INT, raw {'BYTEA' if db.system == 'postgresql' else 'BLOB'}"
+    rows = [(1, b"\x00\xfe\xff,\n"), (2, b""), (3, None), (4, b"\xfe")]
+    assert round_trip(db, sqoop, columns, rows) == "1,00 fe ff 2c 0a\n2,\n3,null\n4,fe\n"
+
+
+def test_mysqls_own_types(mysql, sqoop):
+    columns = (
+        "id INT AUTO_INCREMENT PRIMARY KEY, a TINYINT(1), b BIT(1), c BIT(12), d YEAR, e BIGINT UNSIGNED, "
+        "f INT(5) ZEROFILL, g SET('x', 'y'), h VARCHAR(5) CHARACTER SET latin1, i TIME(3), j JSON"
+    )
+    mysql.execute("SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO'")
+    rows = [(0, 1, 1, 300, 2024, 2**64 - 1, 7, "x,y", "þÿé", "-100:00:00.5", "[1]"), (1, 5, 0, *[None] * 8)]
+    assert round_trip(mysql, sqoop, columns, rows) == (
+        '0,true,true,300,2024,18446744073709551615,7,"x,y",þÿé,-100:00:00.5,[1]\n1,5,false'
+        + ",null" * 8
+        + "\n"
+    )
+    mysql.options[1] += "?tinyInt1isBit=false"
+    sqoop(mysql, "import --target-dir q -m 1 -e 'SELECT a, b, c FROM t WHERE $CONDITIONS'")
+    assert text("q") == "1,true,300\n5,false,null\n"
+
+
+def test_mysqls_zero_dates_become_null(mysql, sqoop):
+    mysql.create("t", "a DATE NOT NULL, b DATETIME NOT NULL", [("0000-00-00", "0000-00-00 00:00:00")])
+    sqoop(mysql, "import --table t -m 1")
+    assert text("t") == "null,null\n"
+
+
+def test_a_mysql_row_beyond_the_packet_limit_is_an_error(mysql, sqoop):
+    mysql.execute("CREATE TABLE t (a LONGBLOB)", "INSERT INTO t VALUES (REPEAT('x', 9000000))")
+    assert "max_allowed_packet" in sqoop(mysql, "import --table t -m 1", fails=True)
+
+
+def test_rows_of_every_length_cross_mysqls_buffers_intact(mysql, sqoop):
+    lengths = [*range(600), 65_535, 65_536, 70_000, *range(600)]
+    mysql.create("t", "word MEDIUMTEXT", [("w" * length,) for length in lengths])
+    sqoop(mysql, "import --table t -m 1")
+    assert list(map(len, text("t").splitlines())) == lengths
+
+
+def test_postgresqls_own_types(postgres, sqoop):
+    columns = "a INT[], b JSONB, c INTERVAL, d FLOAT8, e TIMESTAMP, f BIT(3)"
+    rows = [("{1,2}", '{"k": null}', "1 day", "-Infinity", "2000-01-01", "101")]
+    assert round_trip(postgres, sqoop, columns, rows) == (
+        '"{1,2}",{"k": null},1 day,-Infinity,2000-01-01 00:00:00.0,101\n'
+    )
+
+
+@pytest.mark.parametrize(
+    ("zone", "expected"),
+    [
+        ("UTC0", ["2024-07-01 10:00:00.5", "2024-10-27 00:30:00.0", "2024-10-27 01:30:00.0"]),
+        (
+            "CET-1CEST,M3.5.0,M10.5.0/3",
+            ["2024-07-01 12:00:00.5", "2024-10-27 02:30:00.0", "2024-10-27 01:30:00.0+00"],
+        ),
+    ],
+)
+def test_instants_are_in_local_time_and_survive_the_end_of_summer(postgres, sqoop, zone, expected):
+    rows = [("2024-07-01 10:00:00.5Z",), ("2024-10-27 00:30Z",), ("2024-10-27 01:30Z",)]
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("TZ", zone)
+            time.tzset()
+            assert round_trip(postgres, sqoop, "a TIMESTAMPTZ", rows).splitlines() == expected
+    finally:
+        time.tzset()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        r"--fields-terminated-by '\t' --null-string '\\N' --null-non-string '\\N'",
+        r"--fields-terminated-by '\001' --lines-terminated-by '§' --null-string '' --compress",
+        r"""--enclosed-by '"' --escaped-by '\\' --null-string '<none>'""",
+    ],
+)
+def test_import_then_export_gives_the_same_table(db, sqoop, options):
+    rows = [(number, word, AWKWARD[-number]) for number, word in enumerate(AWKWARD)]
+    db.create("t", "id INT PRIMARY KEY, a TEXT, b TEXT", rows)
+    db.create("twin", "id INT PRIMARY KEY, a TEXT, b TEXT")
+    sqoop(db, f"import --table t {options}")
+    sqoop(
+        db,
+        f"export --table twin --export-dir t {options.replace(' --compress', '').replace('--', '--input-')}",
+    )
+    assert db.rows("twin") == rows
+
+
+def test_only_values_that_sqoop_would_corrupt_are_quoted(db, sqoop):
+    words = ["plain", None, "null", "a,b", 'a "b",\nc', 'say "hi"', '"quoted"', "back\\slash\t", ""]
+    db.create("t", "id INT, word TEXT", enumerate(words))
+    result = sqoop(db, "import --table t -m 1")
+    assert text("t") == (
+        '0,plain\n1,null\n2,"null"\n3,"a,b"\n4,"a ""b"",\nc"\n5,say "hi"\n6,"quoted"\n7,back\\slash\t\n8,\n'
+    )
+    assert "Put 3 values in double quotes" in result.stderr
+    assert list(csv.reader(io.StringIO(text("t"))))[3:5] == [["3", "a,b"], ["4", 'a "b",\nc']]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (r"""--enclosed-by '\"' --escaped-by '\\'""", '"1","a, b"\n"2","\\"it\'s\\" \\\\"\n"3","null"\n'),
+        (r"""--optionally-enclosed-by '"' --escaped-by \\""", '1,"a, b"\n2,\\"it\'s\\" \\\\\n3,null\n'),
+        (r"--escaped-by \\ --null-string '\\N'", '1,a\\, b\n2,"it\'s" \\\\\n3,\\\\N\n'),
+        ("--mysql-delimiters", "1,'a, b'\n2,\"it\\'s\" \\\\\n3,null\n"),
+    ],
+)
+def test_chosen_enclosing_and_escaping_are_sqoops(sqlite, sqoop, options, expected):
+    rows = [(1, "a, b"), (2, '"it\'s" \\'), (3, None)]
+    assert round_trip(sqlite, sqoop, "id INT, word TEXT", rows, options) == expected
+
+
+def test_values_that_the_chosen_enclosing_cannot_protect_are_counted(sqlite, sqoop):
+    sqlite.create("t", "word TEXT", [("null",), ('a"b',), ("fine",), (None,)])
+    result = sqoop(sqlite, "import --table t -m 1 --enclosed-by '\"'")
+    assert text("t") == '"null"\n"a"b"\n"fine"\n"null"\n'
+    assert "2 values may not be read back right" in result.stderr
+
+
+def test_text_and_other_columns_have_their_own_null(db, sqoop):
+    options = "--null-string NONE --null-non-string=-1"
+    rows = [(1, None, None), (2, "-1", -1)]
+    assert round_trip(db, sqoop, "id INT, word TEXT, amount INT", rows, options) == '1,NONE,-1\n2,-1,"-1"\n'
+
+
+@pytest.mark.parametrize(
+    "delimiters",
+    [
+        Delimiters(),
+        Delimiters(null_string=b""),
+        Delimiters(field=b"\t", line=b";"),
+        Delimiters(escape=b"\\"),
+        Delimiters(enclose=b'"', escape=b"\\"),
+        Delimiters(enclose=b'"', escape=b'"', always_enclose=True),
+        Delimiters(enclose=b'"'),
+    ],
+)
+def test_whatever_is_written_without_a_warning_is_read_back(delimiters):
+    chance = random.Random(2)
+    pieces = ['"', '"', ",", "\n", "\r", "\\", "\t", ";", "a", " ", "null", "é", "\ufeff"]
+    checked = 0
+    for _ in range(3000):
+        columns = [Column("c", Kind.TEXT)] * chance.randint(1, 3)
+        rows = [
+            [
+                None if chance.random() < 0.1 else "".join(chance.choices(pieces, k=chance.randint(0, 4)))
+                for _ in columns
+            ]
+            for _ in range(chance.randint(1, 3))
+        ]
+        writer = LineWriter(columns, delimiters)
+        batch = [
+            [NULL if value is None else value.encode() for value in column]
+            for column in zip(*rows, strict=True)
+        ]
+        written = b"".join(line + delimiters.line for line in writer.lines(batch))
+        if not writer.ambiguous:
+            assert [
+                fields for _, fields in LineReader(io.BytesIO(written), columns, delimiters).records()
+            ] == rows
+            checked += 1
+    assert checked == 3000 if delimiters.unprotected else checked > 1000
