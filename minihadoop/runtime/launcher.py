@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     output: TaskOutput | None
     failure: str = ""  # why there is no output
     last: Progress | None = None
+    lost: bool = False  # with its machine, which is not the task's fault
 
 
 Event = Progress | Outcome

@@ -59,7 +59,8 @@ class Master:
             if progress := event.last if isinstance(event, Outcome) else event:
                 self._scheduler.progressed(progress, self._clock.now())
             if isinstance(event, Outcome):
-                self._end(event.attempt, SUCCEEDED if event.output else FAILED, event.failure, event.output)
+                state = SUCCEEDED if event.output else KILLED if event.lost else FAILED
+                self._end(event.attempt, state, event.failure, event.output)
         if time.monotonic() >= self._next_round and self._scheduler.state == RUNNING:
             self._do_round()
             self._next_round = time.monotonic() + _ROUND

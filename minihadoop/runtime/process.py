@@ -10,24 +10,18 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
+from minihadoop.core.config import Configuration
 from minihadoop.core.locks import Lock
 from minihadoop.mapreduce.plan import Plan
 from minihadoop.runtime import worker
+from minihadoop.runtime.attempt import run_attempt
 from minihadoop.runtime.launcher import Assignment, Event, Outcome
 from minihadoop.runtime.slots import Slots
 
 _SPAWNED = "import sys; sys.path[:] = sys.argv[1:]; from minihadoop.runtime import worker; worker.main()"
-
-
-class _Child(NamedTuple):
-    attempt: str
-    pid: int
-    reports: int  # the read end of a pipe
-    lifeline: int  # the write end of another, which closes however the master ends
-    unread: bytearray
-    slot: Lock
 
 
 class ProcessLauncher:
@@ -36,27 +30,76 @@ class ProcessLauncher:
         self._plan, self._scratch, self._logs, self._shipped = plan, scratch, logs, shipped
         self._slots = Slots(plan.conf)
         self._slot: Lock | None = None
-        self._children: dict[str, _Child] = {}
-        self._dying: list[int] = []
-        self._forks = can_fork(plan)
+        self._held: dict[str, Lock] = {}  # by attempt
+        self._processes = Processes()
+        self._forks = can_fork(plan.conf)
         if self._forks:
             gc.freeze()  # or a collection in the child would touch, and so copy, every page
 
     def has_room(self) -> bool:
-        self._slot = self._slot or self._slots.take(len(self._children))
+        self._slot = self._slot or self._slots.take(len(self._held))
         return self._slot is not None
 
     def start(self, assignment: Assignment) -> None:
         assert self._slot
+        run = partial(run_attempt, assignment=assignment, scratch=self._scratch)
+        orders = worker.Orders(assignment.attempt, self._logs, run)
+        if self._forks:
+            self._processes.start(orders, lambda: self._plan, fork=True)
+        else:
+            from minihadoop.runtime.shipping import unship
+
+            self._processes.start(orders, partial(unship, self._shipped(), self._plan.conf), fork=False)
+        self._held[assignment.attempt], self._slot = self._slot, None
+
+    def events(self, seconds: float) -> Sequence[Event]:
+        events = self._processes.events(seconds)
+        for event in events:
+            if isinstance(event, Outcome):
+                self.stop(event.attempt)
+        return events
+
+    def stop(self, attempt: str) -> None:
+        self._processes.stop(attempt)
+        if slot := self._held.pop(attempt, None):
+            slot.release()
+
+    def close(self) -> None:
+        self._processes.close()
+        for attempt in list(self._held):
+            self.stop(attempt)
+        if self._slot:
+            self._slot.release()
+        self._slots.close()
+        if self._forks:
+            gc.unfreeze()
+
+
+class _Child(NamedTuple):
+    attempt: str
+    pid: int
+    reports: int  # the read end of a pipe
+    lifeline: int  # the write end of another, which closes however the master ends
+    unread: bytearray
+
+
+class Processes:
+    """The attempts that are children of this process."""
+
+    def __init__(self) -> None:
+        self._children: dict[str, _Child] = {}
+        self._dying: list[int] = []
+
+    def start(self, orders: worker.Orders, load_plan: Callable[[], Plan], *, fork: bool) -> None:
+        """`load_plan` is called in the child. Without `fork` it gets there pickled."""
         (reports, their_reports), (their_lifeline, lifeline) = os.pipe(), os.pipe()
-        orders = worker.Orders(assignment, self._scratch, self._logs, their_reports, their_lifeline)
+        orders = orders._replace(reports=their_reports, lifeline=their_lifeline)
         try:
-            pid = self._fork(orders, reports, lifeline) if self._forks else self._spawn(orders)
+            pid = self._fork(orders, load_plan, reports, lifeline) if fork else self._spawn(orders, load_plan)
         finally:
             os.close(their_reports)
             os.close(their_lifeline)
-        child = _Child(assignment.attempt, pid, reports, lifeline, bytearray(), self._slot)
-        self._children[child.attempt], self._slot = child, None
+        self._children[orders.attempt] = _Child(orders.attempt, pid, reports, lifeline, bytearray())
 
     def events(self, seconds: float) -> Sequence[Event]:
         self._dying = [pid for pid in self._dying if not os.waitpid(pid, os.WNOHANG)[0]]
@@ -75,7 +118,6 @@ class ProcessLauncher:
                     kill(child.pid, signal.SIGKILL)
             os.close(child.reports)
             os.close(child.lifeline)
-            child.slot.release()
             self._dying.append(child.pid)
 
     def close(self) -> None:
@@ -83,11 +125,6 @@ class ProcessLauncher:
             self.stop(attempt)
         while self._dying:
             os.waitpid(self._dying.pop(), 0)
-        if self._slot:
-            self._slot.release()
-        self._slots.close()
-        if self._forks:
-            gc.unfreeze()
 
     def _read(self, child: _Child) -> list[Event]:
         if not (data := os.read(child.reports, 1 << 16)):
@@ -99,7 +136,7 @@ class ProcessLauncher:
             self.stop(child.attempt)  # and with it whatever the task left running
         return events
 
-    def _fork(self, orders: worker.Orders, *our_ends: int) -> int:
+    def _fork(self, orders: worker.Orders, load_plan: Callable[[], Plan], *our_ends: int) -> int:
         sys.stdout.flush()
         sys.stderr.flush()
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, worker.ENDING_SIGNALS)
@@ -111,14 +148,14 @@ class ProcessLauncher:
                     our_ends += child.reports, child.lifeline
                 for descriptor in our_ends:
                     os.close(descriptor)
-                worker.work(orders, lambda: self._plan)
+                worker.work(orders, load_plan)
             finally:
                 os._exit(1)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-    def _spawn(self, orders: worker.Orders) -> int:
-        message = pickle.dumps((orders, self._shipped()))
+    def _spawn(self, orders: worker.Orders, load_plan: Callable[[], Plan]) -> int:
+        message = pickle.dumps((orders, load_plan))
         theirs, ours = os.pipe()
         for descriptor in (orders.reports, orders.lifeline):
             os.set_inheritable(descriptor, True)
@@ -131,11 +168,9 @@ class ProcessLauncher:
         return pid
 
 
-def can_fork(plan: Plan) -> bool:
+def can_fork(conf: Configuration) -> bool:
     """A forked child gets the locks that other threads hold, but not the threads that would free them."""
-    wanted = plan.conf["minihadoop.task.start"].lower() == "auto" and not plan.conf.get_bool(
-        "minihadoop.strict"
-    )
+    wanted = conf["minihadoop.task.start"].lower() == "auto" and not conf.get_bool("minihadoop.strict")
     return wanted and sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
 
 

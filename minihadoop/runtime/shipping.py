@@ -7,13 +7,14 @@ import linecache
 import pickle
 import sys
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import decode_source, spec_from_file_location
 from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 
+from minihadoop.core.config import Configuration
 from minihadoop.core.current import configured
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.mapreduce.plan import Plan
@@ -21,14 +22,19 @@ from minihadoop.runtime.snapshot import SCRIPT, Snapshot
 
 
 def ship(plan: Plan, code: Snapshot) -> bytes:
-    """Tasks see the driver's globals, as forked ones do; in strict mode they import the modules afresh."""
+    """Tasks see the driver's globals, as forked ones do; in strict mode they import the modules afresh.
+
+    The settings, which may hold secrets, are left to travel on their own.
+    """
     strict = plan.conf.get_bool("minihadoop.strict")
     by_value = [] if strict else [sys.modules[name] for name in code if name in sys.modules]
     file = io.BytesIO()
     for module in by_value:
         cloudpickle.register_pickle_by_value(module)
     try:
-        (_ScriptByName if strict and SCRIPT in code else cloudpickle.Pickler)(file).dump(plan)
+        (_ScriptByName if strict and SCRIPT in code else cloudpickle.Pickler)(file).dump(
+            plan._replace(conf=Configuration())
+        )
     except (pickle.PicklingError, TypeError) as error:
         raise MinihadoopError(
             f"The job cannot be sent to its tasks: {error}. Open files, connections and locks in setup()."
@@ -36,15 +42,15 @@ def ship(plan: Plan, code: Snapshot) -> bytes:
     finally:
         for module in by_value:
             cloudpickle.unregister_pickle_by_value(module)
-    return pickle.dumps((code, plan.conf, file.getvalue()))
+    return pickle.dumps((code, file.getvalue()))
 
 
-def unship(shipped: bytes) -> Plan:
-    code, conf, pickled = pickle.loads(shipped)
+def unship(shipped: bytes, conf: Configuration) -> Plan:
+    code, pickled = pickle.loads(shipped)
     sys.meta_path.insert(0, _SnapshotImporter(code))
     with configured(conf):
         plan: Plan = pickle.loads(pickled)
-    return plan
+    return plan._replace(conf=conf)
 
 
 class _ScriptByName(cloudpickle.Pickler):  # type: ignore[misc]
@@ -70,9 +76,12 @@ class _SnapshotImporter(MetaPathFinder, Loader):
         for filename, source in code.values():  # so that tracebacks show the same lines
             linecache.cache[filename] = len(source), None, decode_source(source).splitlines(True), filename
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
         if name not in self._code:
-            return None
+            if not any(each.startswith(name + ".") for each in self._code):
+                return None
+            # A package with no __init__.py. On another machine its folder is missing.
+            return PathFinder.find_spec(name, path) or ModuleSpec(name, None, is_package=True)
         filename = self._code[name][0]
         folder, _, base = filename.rpartition("/")
         package = [folder] if base == "__init__.py" else None

@@ -17,8 +17,7 @@ from minihadoop.core.errors import MinihadoopError
 from minihadoop.core.tracebacks import explain
 from minihadoop.mapreduce.context import TaskState
 from minihadoop.mapreduce.plan import Plan
-from minihadoop.runtime.attempt import run_attempt
-from minihadoop.runtime.launcher import Assignment, Event, Outcome, Progress
+from minihadoop.runtime.launcher import Event, Outcome, Progress
 from minihadoop.runtime.logs import trim_log
 from minihadoop.runtime.records import STREAMS
 
@@ -27,23 +26,20 @@ _LENGTH = struct.Struct("<Q")
 
 
 class Orders(NamedTuple):
-    assignment: Assignment
-    scratch: str
+    attempt: str
     logs: str  # a folder
-    reports: int  # the write end of a pipe to the master
-    lifeline: int  # the read end of one from it, on which nothing is ever sent
+    run: Callable[..., Outcome]  # of the plan and `watcher=`, as `run_attempt` is
+    reports: int = -1  # the write end of a pipe to the master
+    lifeline: int = -1  # the read end of one from it, on which nothing is ever sent
 
 
 def main() -> NoReturn:
     """Where a spawned worker starts."""
-    from minihadoop.runtime.shipping import unship
-
-    orders, shipped = pickle.load(sys.stdin.buffer)
-    work(orders, lambda: unship(shipped))
+    work(*pickle.load(sys.stdin.buffer))
 
 
 def work(orders: Orders, load_plan: Callable[[], Plan]) -> NoReturn:
-    attempt = orders.assignment.attempt
+    attempt = orders.attempt
     _tie_to_master(orders)
     _redirect_to_logs(os.path.join(orders.logs, attempt))
     sys.breakpointhook = _refuse_breakpoint
@@ -61,7 +57,7 @@ def work(orders: Orders, load_plan: Callable[[], Plan]) -> NoReturn:
     try:
         plan = load_plan()
         log_limit = plan.conf.get_int("mapreduce.task.userlog.limit.kb") << 10
-        outcome = run_attempt(plan, orders.assignment, orders.scratch, watch)
+        outcome = orders.run(plan, watcher=watch)
     except BaseException as error:
         outcome = Outcome(attempt, None, explain(error))
     for stream in (sys.stdout, sys.stderr):
