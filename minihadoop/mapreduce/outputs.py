@@ -41,7 +41,7 @@ class TaskFiles(ExitStack):
         self._part: tuple[OutputFormat, BinaryIO] | None = None
         self._named: dict[str, tuple[OutputFormat, Writer]] = {}
         if self._folder:
-            task.open_output = self.named
+            task.open_output = task.open_output or self.named  # a test driver brings its own
 
     def context(self) -> OutputContext:
         """For the job's last stage. A job with no output folder runs for its counters or side effects."""

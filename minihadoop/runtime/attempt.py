@@ -32,7 +32,7 @@ Watcher = Callable[[TaskState, Progress | None], None]
 def run_attempt(plan: Plan, assignment: Assignment, scratch: str, watcher: Watcher) -> Outcome:
     """`watcher` is called from another thread many times a second, now and then with progress to pass on."""
     task, attempt = assignment.task, assignment.attempt
-    state = TaskState(_task_settings(plan.conf, assignment), side_folder(scratch))
+    state = TaskState(task_settings(plan.conf, assignment), side_folder(scratch))
     place = Workplace(os.path.join(scratch, attempt), assignment.output)
     monitor = _Monitor(attempt, state, watcher)
     try:
@@ -47,7 +47,7 @@ def run_attempt(plan: Plan, assignment: Assignment, scratch: str, watcher: Watch
         return Outcome(attempt, None, _failure(error, state), monitor.progress())
 
 
-def _task_settings(job_conf: Configuration, assignment: Assignment) -> Configuration:
+def task_settings(job_conf: Configuration, assignment: Assignment) -> Configuration:
     conf, task = job_conf.copy(), assignment.task
     conf["mapreduce.task.attempt.id"] = assignment.attempt
     conf["mapreduce.task.id"] = ids.task_of(assignment.attempt)
