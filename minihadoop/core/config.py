@@ -91,6 +91,7 @@ class Configuration(Mapping[str, str]):
         variables = {
             "user.name": user_name(),
             "user.home": os.path.expanduser("~"),
+            "conf.dir": os.path.dirname(os.path.abspath(path)),
             **{f"env.{name}": value for name, value in os.environ.items()},
             **self._values,
             **dict(entries),
