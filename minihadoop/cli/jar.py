@@ -9,6 +9,7 @@ from minihadoop.core.config import COMMAND_LINE, Configuration, load_configurati
 from minihadoop.core.current import configured
 from minihadoop.core.errors import MinihadoopError, UsageError
 from minihadoop.core.options import generic_options_help, is_generic_option, parse_generic_options, plain_dash
+from minihadoop.core.settings.cluster import BUNDLE
 from minihadoop.core.tracebacks import explain
 from minihadoop.job import bundles
 
@@ -40,6 +41,7 @@ def run(args: list[str]) -> int:
     with bundles.unpacked(bundle) as place:
         rest = _apply_options(rest, conf)
         if os.path.isdir(place):
+            conf[BUNDLE] = place
             path, rest = _choose_module(place, rest, args[0])
         else:
             path, place = place, os.path.dirname(place)

@@ -65,3 +65,10 @@ def owner_token() -> str:
             token = new_token()
             file.write(token + "\n")
     return token
+
+
+def set_owner_token(token: str) -> None:
+    """For the next server to start."""
+    path = os.path.join(home_folder("server"), "token")
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
+        file.write(token + "\n")

@@ -13,6 +13,7 @@ from typing import Any
 
 from minihadoop.core.errors import MinihadoopError, UsageError
 from minihadoop.core.tracebacks import PACKAGE
+from minihadoop.runtime.snapshot import module_files
 
 EXAMPLES = "examples"
 
@@ -78,21 +79,14 @@ def modules_in(folder: str) -> dict[str, str]:
     import ast
 
     found = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [
-            each
-            for each in folders
-            if each.isidentifier() and not os.path.exists(f"{parent}/{each}/pyvenv.cfg")
-        ]
-        for path in (os.path.join(parent, name) for name in names if name.endswith(".py")):
-            with open(path, "rb") as file:
-                source = file.read()
-            if b"\ndef main(" in b"\n" + source:
-                try:
-                    summary = (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
-                except (SyntaxError, ValueError):
-                    summary = ""
-                found[os.path.relpath(path, folder).removesuffix(".py").replace("/", ".")] = summary
+    for name, path in module_files(folder):
+        with open(path, "rb") as file:
+            source = file.read()
+        if b"\ndef main(" in b"\n" + source:
+            try:
+                found[name] = (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
+            except (SyntaxError, ValueError):
+                found[name] = ""
     return dict(sorted(found.items()))
 
 

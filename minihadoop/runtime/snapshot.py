@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 
 from minihadoop.core.tracebacks import is_users
@@ -20,6 +21,18 @@ def take_snapshot() -> Snapshot:
             with suppress(OSError), open(filename, "rb") as file:
                 code[SCRIPT if name == "__main__" else name] = filename, file.read()
     return code
+
+
+def module_files(folder: str) -> Iterator[tuple[str, str]]:
+    """The dotted name and the path of each .py file that could be imported from a folder."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [
+            each
+            for each in folders
+            if each.isidentifier() and not os.path.exists(f"{parent}/{each}/pyvenv.cfg")
+        ]
+        for path in (os.path.join(parent, name) for name in names if name.endswith(".py")):
+            yield os.path.relpath(path, folder).removesuffix(".py").replace("/", "."), path
 
 
 def save_snapshot(code: Snapshot, folder: str) -> None:

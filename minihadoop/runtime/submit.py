@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from minihadoop.core.config import Configuration
-from minihadoop.core.errors import MinihadoopError, describe
+from minihadoop.core.errors import MinihadoopError, describe, require_extra
 from minihadoop.fs.paths import Path
 from minihadoop.mapreduce.plan import MapTask, Plan
 from minihadoop.runtime.commit import Staging
@@ -17,13 +18,16 @@ from minihadoop.runtime.console import Console, say
 from minihadoop.runtime.history import remove_staging
 from minihadoop.runtime.launcher import Launcher
 from minihadoop.runtime.master import Master
-from minihadoop.runtime.modes import LOCAL, mode_of
+from minihadoop.runtime.modes import DASK, LOCAL, mode_of
 from minihadoop.runtime.recorder import Recorder, now_ms
 from minihadoop.runtime.records import FAILED, KILLED, SUCCEEDED, JobRecord
 from minihadoop.runtime.scheduler import MAP, REDUCE, Limits, Scheduler
 from minihadoop.runtime.side_files import SideFile, localize
 from minihadoop.runtime.signals import ending_on_signals
 from minihadoop.runtime.snapshot import Snapshot, save_snapshot, take_snapshot
+
+if TYPE_CHECKING:
+    from minihadoop.runtime.cluster.session import Session
 
 _NUMPY_FROM_BYTES = 200_000  # of input: tasks will probably sort with NumPy
 
@@ -40,7 +44,7 @@ class Submission(NamedTuple):
 def submit(job: Submission) -> JobRecord:
     """Run the job to its end, and return its last record."""
     conf, mode = job.plan.conf, mode_of(job.plan.conf)
-    with ending_on_signals(), Recorder(conf, job.name, mode) as recorder:
+    with ending_on_signals(), _cluster(job, mode) as cluster, Recorder(conf, job.name, mode) as recorder:
         conf["mapreduce.job.id"] = job_id = recorder.folder.id
         staging = Staging(job.output, job_id) if job.output else None
         scheduler = Scheduler(job_id, len(job.maps), job.plan.reducers, _limits(conf, mode))
@@ -52,9 +56,13 @@ def submit(job: Submission) -> JobRecord:
             save_snapshot(code := take_snapshot(), recorder.folder.path("code"))
             if staging:
                 staging.prepare()
-            localize(job.side_files, conf, recorder.scratch)
+            if cluster:
+                launcher: Launcher = cluster.launcher(recorder, code, staging)
+            else:
+                localize(job.side_files, conf, recorder.scratch)
+                launcher = _launcher(job, mode, recorder, code, master)
             console.started(recorder.record)
-            master.run(_launcher(job, mode, recorder, code, master))
+            master.run(launcher)
             if staging and scheduler.state == SUCCEEDED:
                 staging.publish(
                     master.files, mark=conf.get_bool("mapreduce.fileoutputcommitter.marksuccessfuljobs")
@@ -101,6 +109,15 @@ def _limits(conf: Configuration, mode: str) -> Limits:
 
 def _is_inline(conf: Configuration, mode: str) -> bool:
     return mode == LOCAL and not conf.get_bool("minihadoop.strict")  # strict tasks always start fresh
+
+
+def _cluster(job: Submission, mode: str) -> AbstractContextManager[Session | None]:
+    if mode != DASK:
+        return nullcontext()
+    require_extra("cluster", "distributed")
+    from minihadoop.runtime.cluster.session import cluster_session
+
+    return cluster_session(job)
 
 
 def _launcher(job: Submission, mode: str, recorder: Recorder, code: Snapshot, master: Master) -> Launcher:

@@ -1,0 +1,66 @@
+"""Refuse a job that the workers could not run, and say why."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+from minihadoop.core.errors import MinihadoopError
+from minihadoop.fs.paths import split_uri
+from minihadoop.runtime.cluster.connection import Connection
+from minihadoop.runtime.cluster.messages import software
+from minihadoop.runtime.cluster.sharing import describe_local, refusal, unshared
+
+_PATIENCE = 5  # seconds; each attempt checks its own worker again
+_REMEDY = "Set fs.defaultFS to a server that all machines reach, such as swebhdfs://HEAD:9871"
+
+Places = Mapping[str, str]  # by URI: what it is to the job
+
+
+def check_versions(connection: Connection) -> None:
+    versions = connection.ask_workers(
+        lambda: connection.client.get_versions(packages=["minihadoop"]), _PATIENCE
+    )
+    for worker, facts in (versions["workers"] if versions else {}).items():
+        theirs = software(facts["packages"]["minihadoop"], facts["packages"]["python"])
+        if theirs != software():
+            raise MinihadoopError(
+                f"The worker {worker} has {theirs}, but this machine has {software()}. "
+                "Install the same on both."
+            )
+
+
+def check_not_the_store(places: Places) -> None:
+    for uri, what in places.items():
+        if split_uri(uri)[0] == "hdfs":
+            raise MinihadoopError(
+                f"{what} is {uri}, but hdfs:// is the store on this machine, which workers cannot "
+                f"read. {_REMEDY}, and give paths without hdfs://."
+            )
+
+
+def check_not_loopback(places: Places, workers: Collection[str]) -> None:
+    elsewhere = next((worker for worker in workers if not is_loopback_uri(worker)), None)
+    for uri, what in places.items():
+        if elsewhere and is_loopback_uri(uri):
+            raise MinihadoopError(
+                f"{what} is {uri}, which the worker {elsewhere} would look for on its own machine. {_REMEDY}."
+            )
+
+
+def check_shared(places: Places, connection: Connection) -> None:
+    """A local path will do if every worker finds the same thing there."""
+    if not (ours := describe_local(places)):
+        return
+    answers: dict[str, Any] | None = connection.ask_workers(
+        lambda: connection.client.run(unshared, ours, on_error="ignore"), _PATIENCE
+    )
+    for worker, uri in (answers or {}).items():
+        if uri:
+            raise MinihadoopError(refusal(places[uri], uri, worker))
+
+
+def is_loopback_uri(uri: str) -> bool:
+    host = urlsplit("//" + split_uri(uri)[1]).hostname or ""
+    return host in ("localhost", "0.0.0.0", "::1") or host.startswith("127.")

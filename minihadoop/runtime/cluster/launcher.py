@@ -1,0 +1,195 @@
+"""Each attempt is one Dask task. It sends reports while it runs, and ends when its future is let go."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import time
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import cloudpickle
+from distributed import KilledWorker
+
+from minihadoop.core import ids
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import MinihadoopError, describe
+from minihadoop.core.settings.cluster import TIMEOUT
+from minihadoop.mapreduce.counters import Counters
+from minihadoop.runtime.cluster import agent
+from minihadoop.runtime.cluster.connection import Connection
+from minihadoop.runtime.cluster.messages import Order, Report, software
+from minihadoop.runtime.cluster.parcel import Parcel
+from minihadoop.runtime.console import log
+from minihadoop.runtime.launcher import Assignment, Event, Outcome, Progress
+from minihadoop.runtime.records import JobFolder
+
+_ROUND = 0.2  # seconds
+_REPORTS_PER_SECOND = 250  # from all of a job's attempts together
+_CONFIRM_STOPS_WITHIN = 3  # seconds
+_MOST_LOSSES = 10  # of one task: after that, it is probably what brings the workers down
+
+
+@dataclass
+class _Attempt:
+    future: Any
+    progress: Progress
+    report_every: float
+    first: Report | None = None
+    first_heard: float = 0.0
+    last_heard: float = 0.0
+    begun: bool = False  # whether it has a worker, and that has the job's files
+
+
+class DaskLauncher:
+    def __init__(
+        self, connection: Connection, parcel: Parcel, folder: JobFolder, conf: Configuration
+    ) -> None:
+        self._connection, self._parcel, self._folder, self._conf = connection, parcel, folder, conf
+        self._attempts: dict[str, _Attempt] = {}
+        self._stopping: dict[str, _Attempt] = {}
+        self._losses: Counter[str] = Counter()
+        self._members = connection.members
+        self._slots = sum(self._members.slots.values())
+        self._next_round = time.monotonic() + _ROUND
+        self._silent_rounds = 0
+        self._said_no_workers = False
+        self._inbox: SimpleQueue[tuple[float, object]] = SimpleQueue()
+        # The scheduler keeps a topic's events for ever, unless it is named for a client that has gone.
+        connection.client.subscribe_topic(connection.client.id, self._inbox.put)
+
+    def has_room(self) -> bool:
+        return len(self._attempts) < max(1, self._slots)  # one waiting task makes an adaptive cluster grow
+
+    def start(self, assignment: Assignment) -> None:
+        client, attempt = self._connection.client, assignment.attempt
+        key, every = f"minihadoop-{os.urandom(16).hex()}", self._report_every()
+        order = Order(key, client.id, every, self._parcel, attempt, cloudpickle.dumps(assignment))
+        try:
+            future = client.submit(pickle.loads, pickle.dumps(_Call(order)), key=key)
+        except Exception:
+            raise self._scheduler_lost("the connection was closed") from None
+        waiting = Progress(attempt, "", 0.0, "Waiting for a worker", Counters())
+        self._attempts[attempt] = _Attempt(future, waiting, every)
+
+    def events(self, seconds: float) -> Sequence[Event]:
+        members = self._connection.members  # first, so that the last reports of those who have left are in
+        events = [event for report in self._reports(seconds) if (event := self._hear(report))]
+        if time.monotonic() >= self._next_round:
+            self._next_round = time.monotonic() + _ROUND
+            self._silent_rounds = self._silent_rounds + 1 if members is self._members else 0
+            self._members, self._slots = members, sum(members.slots.values())
+            self._check_cluster()
+            events += filter(None, map(self._look_at, list(self._attempts.values())))
+        return events
+
+    def stop(self, attempt: str) -> None:
+        if running := self._attempts.pop(attempt, None):
+            running.future.release()
+            self._stopping[attempt] = running
+
+    def close(self) -> None:
+        for attempt in list(self._attempts):
+            self.stop(attempt)
+        deadline = time.monotonic() + _CONFIRM_STOPS_WITHIN
+        while self._connection.client.status == "running" and time.monotonic() < deadline:
+            if not any(each.first and not self._has_left(each) for each in self._stopping.values()):
+                break
+            for report in self._reports(_ROUND):
+                self._hear(report)
+        with suppress(Exception):  # the scheduler may be gone
+            self._connection.client.unsubscribe_topic(self._connection.client.id)
+
+    def _report_every(self) -> float:
+        seconds = max(_ROUND, self._slots / _REPORTS_PER_SECOND)
+        return min(seconds, self._conf.get_int("mapreduce.task.timeout") / 5000 or seconds)
+
+    def _reports(self, seconds: float) -> list[Report]:
+        messages = []
+        with suppress(Empty):
+            messages.append(self._inbox.get(timeout=seconds)[1])
+            messages += (self._inbox.get()[1] for _ in range(self._inbox.qsize()))
+        return [pickle.loads(each) for each in messages if isinstance(each, bytes)]  # the rest are Dask's own
+
+    def _hear(self, report: Report) -> Event | None:
+        if not (attempt := self._attempts.get(report.attempt)):
+            if isinstance(report.event, Outcome):
+                self._stopping.pop(report.attempt, None)
+            return None
+        attempt.last_heard = time.monotonic()
+        if not attempt.first:
+            attempt.first, attempt.first_heard = report, attempt.last_heard
+            attempt.progress = attempt.progress._replace(host=report.host, status="")
+        elif report.run != attempt.first.run:
+            return self._lost(attempt)
+        for stream, offset, data in report.logs:
+            with open(self._folder.log_path(report.attempt, stream), "ab") as file:
+                file.truncate(offset)
+                file.write(data)
+        if isinstance(report.event, Outcome):
+            ended = self._lost(attempt) if report.event.lost else report.event
+            self.stop(report.attempt)
+            del self._stopping[report.attempt]
+            return ended
+        if report.event:
+            attempt.progress, attempt.begun = report.event, True
+        return report.event or (None if attempt.begun else attempt.progress)
+
+    def _check_cluster(self) -> None:
+        cancelled = any(each.future.cancelled() for each in self._attempts.values())
+        if cancelled or self._connection.client.status != "running":
+            raise self._scheduler_lost("the connection was closed")
+        if self._silent_rounds * _ROUND > self._conf.get_int(TIMEOUT):
+            raise self._scheduler_lost(f"it has not answered for {self._conf[TIMEOUT]} s ({TIMEOUT})")
+        if not (self._slots or self._said_no_workers):
+            log(f"Waiting for a worker to join {self._connection.address}. See: minihadoop cluster --help")
+        self._said_no_workers = not self._slots
+
+    def _look_at(self, attempt: _Attempt) -> Event | None:
+        if attempt.future.status == "error":
+            if isinstance(error := attempt.future.exception(), KilledWorker):
+                return self._lost(attempt)
+            self._attempts.pop(attempt.progress.attempt).future.release()
+            return Outcome(attempt.progress.attempt, None, f"A worker could not start it: {describe(error)}")
+        if self._has_left(attempt):
+            return self._lost(attempt)
+        if not attempt.begun or time.monotonic() - attempt.last_heard > 3 * attempt.report_every:
+            return attempt.progress._replace(alive=True)  # only a task's own silence may time it out
+        return None
+
+    def _has_left(self, attempt: _Attempt) -> bool:
+        asked, slots = self._members
+        return bool(attempt.first and attempt.first_heard < asked and attempt.first.worker not in slots)
+
+    def _lost(self, attempt: _Attempt) -> Outcome:
+        name = attempt.progress.attempt
+        self.stop(name)
+        self._losses[task := ids.task_of(name)] += 1
+        worker = f"worker on {attempt.first.host} ({attempt.first.worker})" if attempt.first else "worker"
+        if not self._parcel.repeatable:
+            return Outcome(
+                name, None, f"Its {worker} was lost. It may have done its work, so it is not repeated."
+            )
+        return Outcome(name, None, f"Its {worker} was lost.", lost=self._losses[task] < _MOST_LOSSES)
+
+    def _scheduler_lost(self, how: str) -> MinihadoopError:
+        self._conf["minihadoop.web.timeout"] = (
+            1  # the files may have gone with it, and clearing up must not hang
+        )
+        self._attempts.clear()  # workers end their attempts when they miss either of us
+        self._stopping.clear()
+        return MinihadoopError(f"Lost the scheduler at {self._connection.address}: {how}.")
+
+
+class _Call:
+    """Calls the agent when it is unpickled, so that a scheduler without minihadoop sees only bytes."""
+
+    def __init__(self, order: Order) -> None:
+        self._order = order
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return agent.carry_out, (software(), pickle.dumps(self._order))

@@ -1,0 +1,41 @@
+"""What a launcher and its agents say to each other, through the scheduler."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minihadoop.core.version import __version__
+from minihadoop.runtime.cluster.parcel import Parcel
+from minihadoop.runtime.launcher import Outcome, Progress
+
+
+class Order(NamedTuple):
+    key: str  # of the Dask task that carries it
+    topic: str  # where reports go
+    report_every: float  # seconds
+    parcel: Parcel
+    attempt: str
+    assignment: bytes  # pickled: a split may hold the user's own classes, which only the attempt can load
+
+
+class LogPiece(NamedTuple):
+    stream: str
+    offset: int  # the log is cut here, and goes on with the data
+    data: bytes
+
+
+class Report(NamedTuple):
+    attempt: str
+    run: str  # differs when Dask, having lost a worker, runs the same order on another
+    worker: str  # its Dask address
+    host: str
+    logs: Sequence[LogPiece]
+    event: Progress | Outcome | None  # an Outcome comes last, when the attempt's processes have ended
+
+
+def software(minihadoop: str | None = __version__, python: str = sys.version) -> str:
+    """What must be the same at both ends, since code travels as bytecode."""
+    named = f"minihadoop {minihadoop}" if minihadoop else "no minihadoop"
+    return f"{named} on Python {'.'.join(python.split('.')[:2])}"

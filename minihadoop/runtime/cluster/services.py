@@ -1,0 +1,113 @@
+"""Dask's scheduler and worker, as `minihadoop cluster` runs them: TLS on the one port, and no dashboard."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+import dask.config
+import distributed
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import ConfigurationError, MinihadoopError, describe
+from minihadoop.core.settings.cluster import SCHEDULER, TIMEOUT
+from minihadoop.runtime.cluster.connection import Address, Unreachable, knock, scheduler_address, security_for
+from minihadoop.runtime.cluster.starter import warm_up
+from minihadoop.runtime.console import log
+
+# Dask always starts an HTTP server, which asks for no certificate. This one has no pages, and is private.
+_NO_DASHBOARD: dict[str, Any] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+_DASK_SETTINGS = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.scheduler.allowed-failures": 0,  # the job's master decides what runs again
+    "distributed.scheduler.work-stealing-interval": "100ms",
+    "distributed.admin.low-level-log-length": 10,  # or the head would keep a thousand reports of each job
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+}
+
+
+def tls_address(conf: Configuration) -> Address:
+    if (address := scheduler_address(conf)).scheme != "tls":
+        raise ConfigurationError(
+            f"{SCHEDULER} is {address}. Without tls://, whoever reaches the port could run any code. "
+            "Make the certificates with: minihadoop cluster init HEAD"
+        )
+    return address
+
+
+def run_scheduler(conf: Configuration, listen_on: str, announce: Callable[[], None]) -> None:
+    address, security = tls_address(conf), security_for("scheduler", conf)
+
+    async def serve() -> None:
+        scheduler = distributed.Scheduler(
+            host=str(address._replace(host=listen_on)),
+            protocol="tls",
+            security=security,
+            worker_ttl=conf.get_int(TIMEOUT),
+            **_NO_DASHBOARD,
+        )
+        try:
+            await scheduler
+        except (OSError, RuntimeError) as error:
+            cause = describe(error.__cause__ or error)
+            raise MinihadoopError(f"Cannot listen on {listen_on}, port {address.port}: {cause}") from None
+        async with scheduler:
+            announce()
+            await scheduler.finished()
+
+    _until_stopped(serve())
+
+
+def run_worker(conf: Configuration, slots: int) -> None:
+    """Work for the head, and for the next one if that goes away."""
+    address, security = tls_address(conf), security_for("worker", conf)
+
+    async def work() -> None:
+        while True:
+            await _wait_for_head(conf)
+            # Tasks run in processes of their own, so there is no memory to watch and no need of a nanny.
+            worker = distributed.Worker(
+                str(address), nthreads=slots, security=security, memory_limit=0, **_NO_DASHBOARD
+            )
+            async with worker:
+                log(
+                    f"Joined {address} as {worker.address}, with {slots} slot{'s' * (slots > 1)}",
+                    "cluster.Worker",
+                )
+                await worker.finished()
+            log(f"Lost {address}", "cluster.Worker")
+
+    warm_up(slots)
+    _until_stopped(work())
+
+
+async def _wait_for_head(conf: Configuration) -> None:
+    said = False
+    while True:
+        try:
+            return await asyncio.to_thread(knock, "worker", conf)
+        except Unreachable as error:
+            if not said:
+                log(f"{error} Waiting for it.", "cluster.Worker")
+            said = True
+            await asyncio.sleep(0.5)
+
+
+def _until_stopped(service: Coroutine[Any, Any, None]) -> None:
+    async def run() -> None:
+        task = asyncio.create_task(service)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+                asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        with suppress(asyncio.CancelledError):
+            await task
+
+    logging.getLogger("distributed").setLevel(logging.WARNING)
+    dask.config.set(_DASK_SETTINGS)
+    asyncio.run(run())

@@ -1,0 +1,101 @@
+"""One job's use of a cluster: check that it can run there, stage it, and clear up after it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from minihadoop.core.errors import MinihadoopError, describe, warn
+from minihadoop.core.home import user_name
+from minihadoop.core.settings.cluster import STAGING
+from minihadoop.fs.paths import split_uri
+from minihadoop.fs.resolve import default_uri, resolve
+from minihadoop.runtime.cluster import checks, parcel
+from minihadoop.runtime.cluster.connection import Connection, connected
+from minihadoop.runtime.cluster.launcher import DaskLauncher
+from minihadoop.runtime.cluster.sharing import describe_local
+from minihadoop.runtime.commit import Staging
+from minihadoop.runtime.history import remove_staging
+from minihadoop.runtime.recorder import Recorder
+from minihadoop.runtime.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from minihadoop.runtime.submit import Submission
+
+
+@contextmanager
+def cluster_session(job: Submission) -> Iterator[Session]:
+    conf = job.plan.conf
+    places = {
+        default_uri(conf) + "/": "fs.defaultFS",
+        resolve(conf[STAGING], conf).uri: STAGING,
+        **({job.output.uri: "The output"} if job.output else {}),
+        **_inputs(job),
+    }
+    checks.check_not_the_store(places)
+    with connected(conf) as connection:
+        if connection.address.scheme != "tls" and not checks.is_loopback_uri(str(connection.address)):
+            warn(f"Without tls://, whoever can reach {connection.address} can run any code there.")
+        checks.check_versions(connection)
+        checks.check_not_loopback(places, connection.members.slots)
+        checks.check_shared(_inputs(job), connection)
+        session = Session(job, connection, [uri for uri in places if _is_on_a_server(uri)])
+        try:
+            yield session
+        finally:
+            session.clear_up()
+
+
+class Session:
+    def __init__(self, job: Submission, connection: Connection, servers: list[str]) -> None:
+        self._job, self._connection, self._conf = job, connection, job.plan.conf
+        self._servers = servers
+        self._staging = ""
+
+    def launcher(self, recorder: Recorder, code: Snapshot, output: Staging | None) -> DaskLauncher:
+        job, conf = self._job, self._conf
+        # Each submitting machine counts its own jobs, so the id alone may be another's too.
+        staging = resolve(conf[STAGING], conf).child(f"{recorder.folder.id}-{os.urandom(4).hex()}")
+        self._staging = staging.uri
+        recorder.save(recorder.record._replace(staging=[*recorder.record.staging, staging.uri]))
+        try:
+            staging.fs.mkdirs(staging.parent.path)
+            staging.fs.mkdirs(staging.path, 0o700)
+        except OSError as error:
+            raise MinihadoopError(f"Cannot make {staging.uri} in {STAGING}: {describe(error)}") from None
+        folders = {staging.uri: f"The job's folder in {STAGING}"}
+        if output:
+            folders[output.folder.uri] = "The folder for the output"
+        checks.check_shared(folders, self._connection)
+        theirs = [each for each in job.side_files if _is_on_a_server(each.uri) and self._reaches(each.uri)]
+        ours = [each for each in job.side_files if each not in theirs]
+        packed = parcel.Parcel(
+            staging.uri,
+            user_name(),
+            parcel.with_token(conf, [*self._servers, *(each.uri for each in theirs)]),
+            parcel.trusted_certificates(conf),
+            *parcel.pack(job.plan, code, ours, staging, recorder.scratch),
+            theirs,
+            describe_local(folders),
+            # Such a job works by side effects, as `sqoop export` does, and has asked for no second tries.
+            repeatable=bool(output) or conf.get_int("mapreduce.map.maxattempts") > 1,
+        )
+        return DaskLauncher(self._connection, packed, recorder.folder, conf)
+
+    def clear_up(self) -> None:
+        if self._staging:
+            remove_staging(self._staging, self._conf["mapreduce.job.id"], self._conf)
+
+    def _reaches(self, uri: str) -> bool:
+        """Whether the workers use that server anyway."""
+        return any(split_uri(uri)[:2] == split_uri(each)[:2] for each in self._servers)
+
+
+def _inputs(job: Submission) -> dict[str, str]:
+    return {task.split.path: "An input" for task in job.maps if task.split.path}
+
+
+def _is_on_a_server(uri: str) -> bool:
+    return split_uri(uri)[0] in ("webhdfs", "swebhdfs")
