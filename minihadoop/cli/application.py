@@ -6,9 +6,8 @@ from minihadoop.cli.job_reports import one_line, print_logs
 from minihadoop.core import ids
 from minihadoop.core.errors import UsageError
 from minihadoop.core.options import parse_generic_options, plain_dash
-from minihadoop.runtime.console import tracking_url
-from minihadoop.runtime.control import kill_job
-from minihadoop.runtime.records import KILLED, RUNNING, JobFolder, JobRecord, UnknownJob, job_records
+from minihadoop.runtime.records import KILLED, RUNNING, JobRecord, UnknownJob
+from minihadoop.runtime.tracker import Tracker, tracker_for
 
 USAGE = """\
 Usage: yarn application -list [-appStates ALL|STATE,...] [-appTypes TYPE,...]
@@ -32,20 +31,20 @@ _COLUMNS = {
 
 
 def run(args: list[str]) -> int:
-    _, args = parse_generic_options(args)
-    given = _values_by_flag(args)
+    conf, args = parse_generic_options(args)
+    tracker, given = tracker_for(conf), _values_by_flag(args)
     if "-help" in given or "-h" in given:
         print(USAGE)
     elif given.get("-list") == [] and set(given) <= {"-list", "-appstates", "-apptypes"}:
-        _list(_names(given.get("-appstates", [])), _names(given.get("-apptypes", [])))
+        _list(tracker, _names(given.get("-appstates", [])), _names(given.get("-apptypes", [])))
     elif set(given) == {"-status"} and len(given["-status"]) == 1:
-        facts = _facts(_find(given["-status"][0]))
+        facts = _facts(tracker, _find(tracker, given["-status"][0]))
         print("Application Report : ", *(f"\t{name} : {fact}" for name, fact in facts.items()), sep="\n")
     elif set(given) == {"-kill"} and given["-kill"]:
-        for job in list(map(_find, given["-kill"])):
-            _kill(job)
+        for job in [_find(tracker, application) for application in given["-kill"]]:
+            _kill(tracker, job)
     elif set(given) == {"-logs", "-applicationid"} and len(given["-applicationid"]) == 1:
-        print_logs(JobFolder(_find(given["-applicationid"][0]).id), "")
+        print_logs(tracker, _find(tracker, given["-applicationid"][0]).id, "")
     else:
         raise UsageError(f"Not understood: {' '.join(args)}\n{USAGE}" if args else USAGE)
     return 0
@@ -67,12 +66,13 @@ def _names(values: list[str]) -> list[str]:
     return " ".join(values).replace(",", " ").upper().split()
 
 
-def _list(states: list[str], types: list[str]) -> None:
+def _list(tracker: Tracker, states: list[str], types: list[str]) -> None:
     if unknown := sorted(set(states) - {"ALL", *_STATES}):
         raise UsageError(f"The application state {unknown[0]} is invalid. Use ALL or: {','.join(_STATES)}")
     states = _STATES if "ALL" in states else states or ["SUBMITTED", "ACCEPTED", RUNNING]
-    jobs = job_records(running_only=not {"FINISHED", KILLED} & set(states))
-    found = [facts for facts in map(_facts, jobs) if facts["State"] in states and _TYPE in (types or [_TYPE])]
+    jobs = tracker.jobs(running_only=not {"FINISHED", KILLED} & set(states))
+    listed = (_facts(tracker, job) for job in jobs)
+    found = [facts for facts in listed if facts["State"] in states and _TYPE in (types or [_TYPE])]
     print(
         f"Total number of applications (application-types: [{', '.join(types)}], "
         f"states: [{', '.join(states)}] and tags: []):{len(found)}"
@@ -81,24 +81,24 @@ def _list(states: list[str], types: list[str]) -> None:
         print("\t".join(map(str.rjust, row, _COLUMNS.values())))
 
 
-def _kill(job: JobRecord) -> None:
+def _kill(tracker: Tracker, job: JobRecord) -> None:
     if job.state == RUNNING:
         print(f"Killing application {ids.application_id(job.id)}", flush=True)
-        kill_job(job.id)
+        tracker.kill(job.id)
     else:
         print(f"Application {ids.application_id(job.id)} has already finished ")
 
 
-def _find(application: str) -> JobRecord:
+def _find(tracker: Tracker, application: str) -> JobRecord:
     try:
-        return JobFolder(ids.job_of(application)).record()
+        return tracker.job(ids.job_of(application))
     except UnknownJob:
         raise UsageError(
             f"Application with id '{application}' doesn't exist. See: yarn application -list -appStates ALL"
         ) from None
 
 
-def _facts(job: JobRecord) -> dict[str, str]:
+def _facts(tracker: Tracker, job: JobRecord) -> dict[str, str]:
     running = job.state == RUNNING
     progress = (job.map_progress + job.reduce_progress) / 2 if job.reduces else job.map_progress
     return {
@@ -113,6 +113,6 @@ def _facts(job: JobRecord) -> dict[str, str]:
         # To YARN, a job whose tasks failed is an application that ran to its end.
         "State": job.state if job.state in (RUNNING, KILLED) else "FINISHED",
         "Final-State": "UNDEFINED" if running else job.state,
-        "Tracking-URL": tracking_url(job.id) or "N/A",
+        "Tracking-URL": tracker.tracking_url(job.id) or "N/A",
         "Diagnostics": job.failure,
     }

@@ -10,64 +10,64 @@ from minihadoop.cli import job_reports as reports
 from minihadoop.core import ids
 from minihadoop.core.errors import UsageError
 from minihadoop.core.options import parse_generic_options, plain_dash
-from minihadoop.runtime.control import end_attempt, kill_job
-from minihadoop.runtime.records import FAIL_TASK, KILL_TASK, RUNNING, SUCCEEDED, JobFolder, job_records
+from minihadoop.runtime.records import FAIL_TASK, KILL_TASK, RUNNING, SUCCEEDED
+from minihadoop.runtime.tracker import Tracker, tracker_for
 
 
-def _list(which: str = "") -> None:
+def _list(tracker: Tracker, which: str = "") -> None:
     if which not in ("", "all"):
         raise UsageError("Usage: minihadoop job -list [all]")
-    print(reports.job_table(list(job_records(running_only=not which))))
+    print(reports.job_table(tracker.jobs(running_only=not which), tracker))
 
 
-def _status(job: str) -> None:
-    print(reports.status(JobFolder(job).record()))
+def _status(tracker: Tracker, job: str) -> None:
+    print(reports.status(tracker.job(job), tracker))
 
 
-def _kill(job: str) -> None:
-    kill_job(job)
+def _kill(tracker: Tracker, job: str) -> None:
+    tracker.kill(job)
     print(f"Killed job {job}")
 
 
-def _counter(job: str, group: str, name: str) -> None:
-    counters = JobFolder(job).record().counters
+def _counter(tracker: Tracker, job: str, group: str, name: str) -> None:
+    counters = tracker.job(job).counters
     if not counters[group]:
         raise UsageError(f"Job {job} has no counter group {group!r}. It has: {', '.join(counters) or 'none'}")
     print(counters[group][name])
 
 
-def _logs(job: str, attempt: str = "") -> None:
+def _logs(tracker: Tracker, job: str, attempt: str = "") -> None:
     if not attempt and job.startswith(("task_", "attempt_")):
         job, attempt = ids.job_of(job), job
-    reports.print_logs(JobFolder(job), attempt)
+    reports.print_logs(tracker, job, attempt)
 
 
-def _history(first: str, second: str = "") -> None:
+def _history(tracker: Tracker, first: str, second: str = "") -> None:
     if second and "all" not in (first, second):
         raise UsageError("Usage: minihadoop job -history [all] JOB")
-    folder = JobFolder(second if first == "all" else first)
-    print(reports.history(folder.record(), folder.attempts(), everything=bool(second)))
+    job = second if first == "all" else first
+    print(reports.history(tracker.job(job), tracker.attempts(job), everything=bool(second)))
 
 
-def _attempt_ids(job: str, kind: str, state: str) -> None:
+def _attempt_ids(tracker: Tracker, job: str, kind: str, state: str) -> None:
     wanted = (
         {"map": "m", "reduce": "r"}.get(kind.lower()),
         {"running": RUNNING, "completed": SUCCEEDED}.get(state.lower()),
     )
     if None in wanted:
         raise UsageError("Usage: minihadoop job -list-attempt-ids JOB MAP|REDUCE running|completed")
-    for attempt in JobFolder(job).attempts():
+    for attempt in tracker.attempts(job):
         if (attempt.kind, attempt.state) == wanted:
             print(attempt.id)
 
 
-def _kill_task(attempt: str) -> None:
-    end_attempt(attempt, KILL_TASK)
+def _kill_task(tracker: Tracker, attempt: str) -> None:
+    tracker.end_attempt(attempt, KILL_TASK)
     print(f"Killed task {attempt}")
 
 
-def _fail_task(attempt: str) -> None:
-    end_attempt(attempt, FAIL_TASK)
+def _fail_task(tracker: Tracker, attempt: str) -> None:
+    tracker.end_attempt(attempt, FAIL_TASK)
     print(f"Killed task {attempt} by failing it")
 
 
@@ -91,7 +91,7 @@ ACTIONS = {
 
 
 def run(args: list[str]) -> int:
-    _, args = parse_generic_options(args)
+    conf, args = parse_generic_options(args)
     name = "-" + plain_dash(args[0]).lstrip("-") if args else ""
     if name not in ACTIONS:
         asked = name in ("-h", "-help")
@@ -103,5 +103,5 @@ def run(args: list[str]) -> int:
     action, words = ACTIONS[name], ACTIONS[name].arguments.split()
     if not sum(not word.startswith("[") for word in words) <= len(args) - 1 <= len(words):
         raise UsageError(f"Usage: minihadoop job {name} {action.arguments}")
-    action.run(*args[1:])
+    action.run(tracker_for(conf), *args[1:])
     return 0

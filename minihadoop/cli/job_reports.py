@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import time
 from collections.abc import Sequence
 
 from minihadoop.core.errors import UsageError, warn
-from minihadoop.runtime.console import tracking_url
-from minihadoop.runtime.records import FAILED, KILLED, STREAMS, SUCCEEDED, AttemptRecord, JobFolder, JobRecord
+from minihadoop.runtime.records import FAILED, KILLED, SUCCEEDED, AttemptRecord, JobRecord
+from minihadoop.runtime.tracker import Tracker
 
 _LIST_COLUMNS = {
     "JobId": 23,
@@ -28,21 +27,21 @@ _LIST_COLUMNS = {
 }
 
 
-def job_table(jobs: Sequence[JobRecord]) -> str:
+def job_table(jobs: Sequence[JobRecord], tracker: Tracker) -> str:
     rows: list[Sequence[object]] = [list(_LIST_COLUMNS)]
     for job in jobs:
         facts = job.id, one_line(job.name), job.state, job.started_ms, one_line(job.user), "default", "NORMAL"
         containers = 0 if job.finished_ms else len(job.running)
-        rows.append([*facts, containers, 0, "N/A", "N/A", "N/A", tracking_url(job.id) or "N/A"])
+        rows.append([*facts, containers, 0, "N/A", "N/A", "N/A", tracker.tracking_url(job.id) or "N/A"])
     lines = ("\t".join(map(str.rjust, map(str, row), _LIST_COLUMNS.values())) for row in rows)
     return "\n".join([f"Total jobs:{len(jobs)}", *lines])
 
 
-def status(job: JobRecord) -> str:
+def status(job: JobRecord, tracker: Tracker) -> str:
     return f"""
 Job: {job.id}
 Job Name: {one_line(job.name)}
-Job Tracking URL : {tracking_url(job.id) or "N/A"}
+Job Tracking URL : {tracker.tracking_url(job.id) or "N/A"}
 Uber job : false
 Number of maps: {job.maps}
 Number of reduces: {job.reduces}
@@ -78,19 +77,15 @@ def history(job: JobRecord, attempts: Sequence[AttemptRecord], *, everything: bo
     return "\n".join(lines)
 
 
-def print_logs(job: JobFolder, only: str) -> None:
+def print_logs(tracker: Tracker, job: str, only: str) -> None:
     """Of every attempt, or of one attempt or task."""
-    from shutil import copyfileobj
-
-    attempts = [each for each in job.attempts() if only in ("", each.id, each.task)]
+    attempts = {each.id for each in tracker.attempts(job) if only in ("", each.id, each.task)}
     if only and not attempts:
-        raise UsageError(f"Job {job.id} has no attempt {only}. See: minihadoop job -history all {job.id}")
-    logs = [(each.id, stream, job.log_path(each.id, stream)) for each in attempts for stream in STREAMS]
-    logs = [log for log in logs if os.path.isfile(log[2]) and os.path.getsize(log[2])]
-    for attempt, stream, path in logs:
+        raise UsageError(f"Job {job} has no attempt {only}. See: minihadoop job -history all {job}")
+    logs = [(attempt, stream) for attempt, stream in tracker.logs(job) if attempt in attempts]
+    for attempt, stream in logs:
         print(f"==> {attempt} {stream} <==", flush=True)
-        with open(path, "rb") as file:
-            copyfileobj(file, sys.stdout.buffer)
+        tracker.copy_log(job, attempt, stream, sys.stdout.buffer)
         print()
     if not logs:
         warn(

@@ -12,7 +12,7 @@ from minihadoop.core.config import Configuration, is_secret
 from minihadoop.core.home import home_folder, user_name
 from minihadoop.core.locks import Lock
 from minihadoop.runtime import history
-from minihadoop.runtime.records import RUNNING, STREAMS, AttemptRecord, JobFolder, JobRecord
+from minihadoop.runtime.records import RUNNING, STREAMS, AttemptRecord, JobFolder, JobRecord, job_to_json
 
 MASK = "********"
 
@@ -49,9 +49,7 @@ class Recorder:
     def save(self, record: JobRecord) -> None:
         """The job shows in lists from the first call on."""
         self.record = record._replace(log_bytes=self._log_bytes)
-        self._replace(
-            "job.json", {**self.record._asdict(), "running": [each._asdict() for each in record.running]}
-        )
+        self._replace("job.json", job_to_json(self.record))
 
     def add_attempt(self, attempt: AttemptRecord) -> None:
         """Note an attempt that has ended."""

@@ -101,9 +101,7 @@ class JobFolder:
 
     def record(self) -> JobRecord:
         alive = self.is_alive()  # asked first: a master writes its last record before it lets go
-        fields = self._load("job.json")
-        fields["running"] = [_attempt(each) for each in fields["running"]]
-        record = JobRecord(**_with_counters(fields))
+        record = job_from_json(self._load("job.json"))
         if alive or record.state != RUNNING:
             return record
         seen = os.stat(self.path("job.json")).st_mtime_ns // 1_000_000
@@ -114,7 +112,7 @@ class JobFolder:
         """All attempts so far, by id."""
         found = {each.id: each for each in self.record().running}
         with suppress(FileNotFoundError), open(self.path("attempts.jsonl"), encoding="utf-8") as file:
-            ended = (_attempt(json.loads(line)) for line in file if line.endswith("\n"))
+            ended = (attempt_from_json(json.loads(line)) for line in file if line.endswith("\n"))
             found.update((each.id, each) for each in ended)
         return sorted(found.values(), key=lambda each: (each.task, len(each.id), each.id))
 
@@ -152,7 +150,16 @@ def job_records(*, running_only: bool = False) -> Iterator[JobRecord]:
                     yield record
 
 
-def _attempt(fields: dict[str, Any]) -> AttemptRecord:
+def job_to_json(record: JobRecord) -> dict[str, Any]:
+    return {**record._asdict(), "running": [each._asdict() for each in record.running]}
+
+
+def job_from_json(fields: dict[str, Any]) -> JobRecord:
+    running = list(map(attempt_from_json, fields["running"]))
+    return JobRecord(**_with_counters({**fields, "running": running}))
+
+
+def attempt_from_json(fields: dict[str, Any]) -> AttemptRecord:
     return AttemptRecord(**_with_counters(fields))
 
 
