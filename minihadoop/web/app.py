@@ -7,23 +7,23 @@ from collections.abc import Collection
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import Mount, Route
+from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.web import datanode_pages, file_pages
+from minihadoop.web import datanode_pages, file_pages, job_api, job_pages, task_pages
 from minihadoop.web.guard import Guard
-from minihadoop.web.pages import error_page, no_token_page, redirect
+from minihadoop.web.pages import error_page, no_token_page
 from minihadoop.web.webhdfs import WebHdfs, is_webhdfs
 
 
 def build_app(conf: Configuration, token: str | None, host_names: Collection[str]) -> ASGIApp:
     routes = [
-        Route("/", _front_page),
+        *job_pages.ROUTES,
+        *task_pages.ROUTES,
+        *job_api.ROUTES,
         *file_pages.ROUTES,
         *datanode_pages.ROUTES,
         Mount("/static", StaticFiles(directory=os.path.join(os.path.dirname(__file__), "static"))),
@@ -39,7 +39,3 @@ def build_app(conf: Configuration, token: str | None, host_names: Collection[str
         await (webhdfs if is_webhdfs(scope) else pages)(scope, receive, send)
 
     return Guard(site, token, host_names, no_token_page)
-
-
-def _front_page(request: Request) -> Response:
-    return redirect(request, "/files/")

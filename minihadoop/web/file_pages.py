@@ -2,33 +2,20 @@
 
 from __future__ import annotations
 
-import zlib
-from typing import NamedTuple
-
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from minihadoop.core.errors import MinihadoopError, describe
 from minihadoop.core.settings.setting import within
-from minihadoop.fs.base import FileStatus, FileSystem
 from minihadoop.web.call import open_store
 from minihadoop.web.pages import redirect, render
 from minihadoop.web.parameters import Parameters, path_after
+from minihadoop.web.previews import file_preview
 from minihadoop.web.transfer import Download
 
 _ENTRIES_PER_PAGE = 200
 _BLOCKS_PER_PAGE = 50
-_PREVIEW_BYTES = 32 * 1024
-_HEX_BYTES = 512
-
-
-class Preview(NamedTuple):
-    kind: str  # text, gzip, binary or error
-    text: str
-    start: int = 0
-    end: int = 0
 
 
 class _AnyName(PathConvertor):
@@ -50,14 +37,14 @@ def browse(request: Request) -> Response:
         return render(
             request, "folder.html", entries=entries[:_ENTRIES_PER_PAGE], after=after, more=more, **common
         )
-    preview = _preview(fs, status, min(params.optional("offset", within(0)) or 0, status.size))
+    preview = file_preview(fs, status, params.optional("offset", within(0)) or 0)
     blocks, first = fs.blocks(path), params.optional("block", within(0)) or 0
     shown = {
         "blocks": blocks[first : first + _BLOCKS_PER_PAGE],
         "first_block": first,
         "block_count": len(blocks),
     }
-    return render(request, "file.html", preview=preview, step=_PREVIEW_BYTES, **shown, **common)
+    return render(request, "file.html", preview=preview, **shown, **common)
 
 
 def download(request: Request) -> Response:
@@ -68,34 +55,6 @@ def _trail(path: str) -> list[tuple[str, str]]:
     """Each name on the way to a path, with its own path."""
     names = path.split("/")
     return [(name, "/".join(names[: depth + 1])) for depth, name in enumerate(names) if name]
-
-
-def _preview(fs: FileSystem, file: FileStatus, offset: int) -> Preview:
-    packed = file.name.endswith(".gz")
-    try:
-        with fs.open(file.path) as reader:
-            start = reader.seek(0 if packed else offset)
-            data = reader.read(_PREVIEW_BYTES)
-        if packed:
-            data = zlib.decompressobj(wbits=31).decompress(data, _PREVIEW_BYTES)
-    except (OSError, MinihadoopError, zlib.error) as error:  # the blocks are worth seeing all the more
-        return Preview("error", describe(error))
-    if b"\0" in data:
-        return Preview("binary", _hex_dump(data[:_HEX_BYTES], start), start, start + len(data[:_HEX_BYTES]))
-    if not packed and start + len(data) < file.size:
-        data = data[: data.rfind(b"\n") + 1] or data  # so that the next page starts with a whole line
-    return Preview(
-        "gzip" if packed else "text", data.decode("utf-8-sig", "replace"), start, start + len(data)
-    )
-
-
-def _hex_dump(data: bytes, start: int) -> str:
-    lines = []
-    for at in range(0, len(data), 16):
-        row = data[at : at + 16]
-        letters = "".join(chr(byte) if 32 <= byte < 127 else "." for byte in row)
-        lines.append(f"{start + at:08x}  {row.hex(' '):<47}  {letters}")
-    return "\n".join(lines)
 
 
 ROUTES = [

@@ -16,11 +16,13 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from minihadoop.core.errors import describe
 from minihadoop.fs.base import FileStatus
+from minihadoop.runtime.records import UnknownJob
 from minihadoop.store.sizes import human_size
 
-NAVIGATION = {"Files": "/files/", "Datanodes": "/datanodes"}
+NAVIGATION = {"Jobs": "/jobs", "Files": "/files/", "Datanodes": "/datanodes"}
 
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
+_YEAR_9999 = 253402214400
 _HTTP_STATUSES = {
     errno.ENOENT: 404,
     errno.ENOTDIR: 404,
@@ -34,6 +36,17 @@ def _mode(status: FileStatus) -> str:
     return stat.filemode((stat.S_IFDIR if status.is_dir else stat.S_IFREG) | status.mode)
 
 
+def _duration(ms: float) -> str:
+    if ms < 59_950:
+        return f"{ms / 1000:.{2 if ms < 995 else 1}f} s"
+    minutes, seconds = divmod(round(ms / 1000), 60)
+    return f"{minutes} min {seconds} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def _time(ms: int, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    return time.strftime(pattern, time.localtime(min(ms // 1000, _YEAR_9999)))
+
+
 _templates = Environment(
     loader=PackageLoader("minihadoop.web"),
     autoescape=True,
@@ -45,7 +58,9 @@ _templates.filters.update(
     size=lambda size: human_size(size, "B"),
     mode=_mode,
     number="{:,}".format,
-    time=lambda ms: time.strftime("%Y-%m-%d %H:%M", time.localtime(min(ms // 1000, 253402214400))),
+    time=_time,
+    duration=_duration,
+    elapsed=lambda run: _duration(max(0, (run.finished_ms or time.time() * 1000) - run.started_ms)),
     quoted=lambda path: quote(path, errors="surrogateescape"),
 )
 
@@ -64,6 +79,8 @@ def redirect(request: Request, path: str) -> Response:
 def error_page(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         code, message = error.status_code, error.detail
+    elif isinstance(error, UnknownJob):
+        code, message = 404, str(error)
     else:
         code, message = _HTTP_STATUSES.get(getattr(error, "errno", 0), 500), describe(error)
     return render(request, "error.html", code, heading=HTTPStatus(code).phrase, message=message)

@@ -10,7 +10,7 @@ from minihadoop.core.config import Configuration
 from minihadoop.fs.webhdfs import WebHdfsFileSystem
 from minihadoop.web.private import private_endpoint
 from tests.fs import contract
-from tests.support import REFERENCE, need_program, needs_shared
+from tests.support import PROJECT, REFERENCE, need_program, needs_shared
 
 
 @pytest.fixture
@@ -53,3 +53,14 @@ class TestRealHdfs(contract.FileSystemContract):
     )  # HDFS has none
     def test_odd_names_round_trip(self, fs, root, name):
         super().test_odd_names_round_trip(fs, root, name)
+
+    def test_a_word_count_reads_from_it_and_writes_to_it(self, fs, root, mh):
+        contract.write(fs, f"{root}/in/a", b"Hello World Bye World\n")
+        contract.write(fs, f"{root}/in/b", b"Hello Hadoop Goodbye Hadoop\n")
+        mh("jar", PROJECT / "jobs/wordcount.py", f"{fs.uri}{root}/in", f"{fs.uri}{root}/out")
+        assert (
+            contract.read(fs, f"{root}/out/part-r-00000")
+            == b"Bye\t1\nGoodbye\t1\nHadoop\t2\nHello\t2\nWorld\t2\n"
+        )
+        assert contract.names(fs, f"{root}/out") == ["_SUCCESS", "part-r-00000"]
+        assert contract.names(fs, root) == ["in", "out"]

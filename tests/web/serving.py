@@ -4,6 +4,7 @@ import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import NamedTuple
 
 import requests
@@ -75,3 +76,14 @@ def other_server(status, headers=()):
             yield f"127.0.0.1:{server.server_port}", asked
         finally:
             server.shutdown()
+
+
+def lab_job(name, *texts, options=()):
+    """Store one input file for each text, and give the arguments of a job over them that writes to /NAME."""
+    for number, text in enumerate(texts):
+        put(f"/in-{name}/{number}", text.encode())
+    return "jar", Path(__file__).with_name("lab_job.py"), *options, f"/in-{name}", f"/{name}"
+
+
+def job_id_in(log):
+    return next(match[1] for line in log if (match := re.search(r"Running job: (\S+)", line)))

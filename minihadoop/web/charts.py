@@ -1,0 +1,76 @@
+"""The figures behind a job's two charts. The templates draw them."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from minihadoop.mapreduce.counters import FRAMEWORK
+from minihadoop.runtime.recorder import now_ms
+from minihadoop.runtime.records import RUNNING, SUCCEEDED, AttemptRecord, JobRecord
+
+_MOST_ROWS = 24
+_MOST_BARS = 1000
+
+
+class Bar(NamedTuple):
+    attempt: AttemptRecord
+    left: float  # per cent of the job's time
+    width: float
+
+
+class Timeline(NamedTuple):
+    rows: dict[str, list[Bar]]  # by label
+    span_ms: int
+    left_out: int
+
+
+class Load(NamedTuple):
+    attempt: AttemptRecord
+    records: int
+    keys: int
+
+
+class Skew(NamedTuple):
+    loads: list[Load]
+    reducers: int
+    most: int
+    mean: float
+
+
+def timeline(job: JobRecord, attempts: Sequence[AttemptRecord]) -> Timeline:
+    """A row for each task or, where tasks are many, for each slot that they took turns in."""
+    now = job.finished_ms or now_ms()
+
+    def end(attempt: AttemptRecord) -> int:
+        return attempt.finished_ms or now
+
+    span = max(1, max(map(end, attempts), default=now) - job.started_ms, now - job.started_ms)
+    shown = heapq.nlargest(_MOST_BARS, attempts, lambda a: (a.state != SUCCEEDED, end(a) - a.started_ms))
+    by_task = len({attempt.task for attempt in attempts}) <= _MOST_ROWS
+    rows: dict[str, list[Bar]] = {}
+    for attempt in sorted(shown, key=lambda a: (a.task if by_task else "", a.started_ms)):
+        if by_task:
+            label = f"{'map' if attempt.kind == 'm' else 'reduce'} {attempt.task_number}"
+        else:
+            free = (label for label, bars in rows.items() if end(bars[-1].attempt) <= attempt.started_ms)
+            label = next(free, f"slot {len(rows) + 1}")
+        left, right = (100 * (ms - job.started_ms) / span for ms in (attempt.started_ms, end(attempt)))
+        rows.setdefault(label, []).append(Bar(attempt, round(left, 2), round(right - left, 2)))
+    return Timeline(rows, span, len(attempts) - len(shown))
+
+
+def skew(attempts: Sequence[AttemptRecord]) -> Skew | None:
+    """What each reducer has read. Of many reducers, the busiest are shown."""
+    loads = [
+        Load(each, *(each.counters[FRAMEWORK][f"Reduce input {what}"] for what in ("records", "groups")))
+        for each in attempts
+        if each.kind == "r" and each.state in (RUNNING, SUCCEEDED)
+    ]
+    counts = [load.records for load in loads]
+    if not any(counts):
+        return None
+    if len(loads) > _MOST_ROWS:
+        loads = heapq.nlargest(_MOST_ROWS, loads, lambda load: load.records)
+    return Skew(loads, len(counts), max(counts), sum(counts) / len(counts))
