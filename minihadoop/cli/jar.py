@@ -23,7 +23,7 @@ MAIN names the module whose main(args) is called. --trace follows the first reco
 
 def run(args: list[str]) -> int:
     conf = load_configuration()
-    args = _apply_options(args, conf)
+    given, args = args, _apply_options(args, conf)
     if not args or args[0] in ("-h", "-help", "--help"):
         print(USAGE, generic_options_help(), sep="\n", file=sys.stdout if args else sys.stderr)
         return 0 if args else UsageError.exit_code
@@ -32,12 +32,14 @@ def run(args: list[str]) -> int:
         from minihadoop.cli.main import dispatch
 
         return dispatch(["streaming", *_without_more_matches(rest, "streaming")])
-    if bundle == bundles.EXAMPLES or bundles.is_named_like(bundle, "examples"):
-        bundle, rest = bundles.examples_folder(), _without_more_matches(rest, "examples")
-    elif bundles.is_java_jar(bundle):
+    if bundles.is_java_jar(bundle):
         from minihadoop.java.launch import run_jar
 
+        if len(args) < len(given):
+            raise UsageError(f"With a Java jar, options follow the class: jar {bundle} CLASS [options] ARGS")
         return run_jar(bundle, rest)
+    if bundle == bundles.EXAMPLES or bundles.is_named_like(bundle, "examples"):
+        bundle, rest = bundles.examples_folder(), _without_more_matches(rest, "examples")
     with bundles.unpacked(bundle) as place:
         rest = _apply_options(rest, conf)
         if os.path.isdir(place):

@@ -41,7 +41,10 @@ def is_java_jar(path: str) -> bool:
     if not zipfile.is_zipfile(path):
         return False
     with _opened(path) as archive:
-        return any(name.endswith(".class") for name in archive.namelist())
+        names = archive.namelist()
+    # Our examples stand in for Apache's, but not for a course's own jar of that name.
+    is_apaches = is_named_like(path, "examples") and "org/apache/hadoop/examples/ExampleDriver.class" in names
+    return not is_apaches and any(name.endswith(".class") for name in names)
 
 
 @contextmanager
