@@ -1,5 +1,22 @@
 """Settings of Java jobs."""
 
-from minihadoop.core.settings.setting import Setting
+from minihadoop.core.settings.setting import Setting, boolean, within
 
-SETTINGS: list[Setting] = []
+SETTINGS = [
+    Setting(
+        "minihadoop.java.jars",
+        None,
+        str,
+        "Use these instead of the `java` extra's jars: a Hadoop installation, folders of jars, or jars.",
+    ),
+    Setting(
+        "minihadoop.java.share.classes",
+        "true",
+        boolean,
+        "Keep an archive of Hadoop's classes, from which later JVMs start faster.",
+    ),
+    Setting("mapreduce.local.map.tasks.maximum", "1", within(1), "Map tasks of a Java job that run at once."),
+    Setting(
+        "mapreduce.local.reduce.tasks.maximum", "1", within(1), "Reduce tasks of a Java job that run at once."
+    ),
+]

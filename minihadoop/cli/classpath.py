@@ -1,0 +1,17 @@
+"""`minihadoop classpath`"""
+
+from minihadoop.core.config import load_configuration
+from minihadoop.core.errors import UsageError
+from minihadoop.java.jars import hadoop_jars, with_users_classes
+
+_USAGE = "Usage: minihadoop classpath [--glob]"
+
+
+def run(args: list[str]) -> int:
+    if args in (["-h"], ["-help"], ["--help"]):
+        print(f"{_USAGE}\n\nPrint the class path to compile Java jobs against, jar by jar.")
+    elif args in ([], ["--glob"]):
+        print(with_users_classes(hadoop_jars(load_configuration())))
+    else:
+        raise UsageError(f"classpath: {' '.join(args)} is not supported. {_USAGE}")
+    return 0

@@ -1,0 +1,1 @@
+"""Java programs, run on Apache's client libraries against our store and our job list."""

@@ -1,0 +1,60 @@
+"""Tell the events of the JVM's log from what the program prints on the same pipe."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+LOG_SETTINGS = os.path.join(os.path.dirname(__file__), "log4j.properties")
+_START, _END, _BETWEEN = b"\x7f<minihadoop>", b"\x7f</minihadoop>", "\x1f"
+
+
+class Event(NamedTuple):
+    level: str
+    logger: str
+    thread: str
+    message: str
+    trace: str
+
+    @property
+    def source(self) -> str:
+        """`mapreduce.Job`"""
+        return ".".join(self.logger.split(".")[-2:])
+
+    @property
+    def is_hadoops(self) -> bool:
+        return self.logger.startswith("org.apache.hadoop.")
+
+    def line(self) -> bytes:
+        """As Hadoop's own log shows it."""
+        now = time.time()
+        stamp = f"{time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(now))},{int(now % 1 * 1000):03}"
+        return os.fsencode(f"{stamp} {self.level} {self.source}: {self.message}\n{self.trace}")
+
+
+class EventReader:
+    def __init__(self) -> None:
+        self._held = bytearray()
+
+    def feed(self, data: bytes) -> Iterator[Event | bytes]:
+        """Events and printed bytes, in order. Only what may be part of an event waits for more data."""
+        held = self._held
+        held += data
+        while held:
+            start = held.find(_START)
+            if start < 0:
+                start = held.rfind(_START[:1], -len(_START))
+                if start < 0 or not data or not _START.startswith(held[start:]):
+                    start = len(held)
+            if start:
+                yield bytes(held[:start])
+                del held[:start]
+            end = held.find(_END, max(0, len(held) - len(data) - len(_END)))
+            if end < 0:
+                return
+            level, logger, thread, rest = os.fsdecode(bytes(held[len(_START) : end])).split(_BETWEEN, 3)
+            message, _, trace = rest.rpartition(_BETWEEN)
+            del held[: end + len(_END)]
+            yield Event(level, logger, thread, message, trace)
