@@ -11,22 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy
-
+from tests.benchmarks import inputs
 from tests.java.support import PROGRAMS
 from tests.support import BIN, REFERENCE, Command
-
-
-def write_text(path, megabytes):
-    """Lines of ten words, as frequent as Zipf's law has them."""
-    random = numpy.random.default_rng(1)
-    letters = (random.integers(97, 123, random.integers(2, 10), numpy.uint8) for _ in range(100_000))
-    words = numpy.array([word.tobytes() for word in letters], dtype=object)
-    weights = 1 / numpy.arange(1, len(words) + 1)
-    with open(path, "wb") as file:
-        while file.tell() < megabytes * 1e6:
-            lines = random.choice(words, (10_000, 10), p=weights / weights.sum())
-            file.writelines(b" ".join(line) + b"\n" for line in lines)
 
 
 def timed(command, input, output):
@@ -42,9 +29,9 @@ def compare(mh, title, input, rounds):
     for turn in range(rounds):
         for name, command in commands.items():
             times[name].append(timed(command, input, f"{input}-{name}-{turn}"))
-    expected = Path(f"{input}-reference-0/part-r-00000").read_text()
-    assert mh(f"fs -cat {input}-store-0/part-r-00000").stdout == expected
-    assert Path(f"{input}-local-0/part-r-00000").read_text() == expected
+    expected = Path(f"{input}-reference-0/part-r-00000").read_bytes()
+    assert mh(f"fs -cat {input}-store-0/part-r-00000", text=False).stdout == expected
+    assert Path(f"{input}-local-0/part-r-00000").read_bytes() == expected
     reference, *rest = map(statistics.median, times.values())
     cells = (f"{seconds:.2f} s ({seconds / reference:.2f}x)" for seconds in rest)
     print(f"| {title} | {reference:.2f} s | {' | '.join(cells)} |", flush=True)
@@ -60,7 +47,7 @@ def main(megabytes=200):
         Path("local").mkdir()
         Path("local/core-site.yaml").write_text("fs.defaultFS: file:///\n")
         Path("small").write_text("Hello World Bye World\nHello Hadoop Goodbye Hadoop\n")
-        write_text("large", megabytes)
+        Path("large").write_bytes(inputs.text(megabytes))
         mh("fs -put small large .")
         timed([REFERENCE], "small", "warm-reference")
         first = timed([BIN / "minihadoop"], "small", "first")
