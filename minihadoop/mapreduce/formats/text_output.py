@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from operator import itemgetter
 from typing import Any, BinaryIO
 
@@ -23,9 +24,13 @@ class TextOutput(OutputFormat):
             self.separator = conf["mapreduce.output.textoutputformat.separator"]
 
     def write_batch(self, file: BinaryIO, keys: Sequence[Any], values: Sequence[Any]) -> None:
+        separator = self.separator or ""
+        if type(keys[0]) is str and type(values[0]) is str:
+            with suppress(TypeError):  # the join checks the others' types in passing
+                file.write(_encode(_rows([keys, values], separator, "\n")))
+                return
         columns = [(column, set(map(type, column))) for column in (keys, values)]
         columns = [(column, kinds) for column, kinds in columns if kinds != {_NONE}]
-        separator = self.separator or ""
         if not columns:
             return
         if all(kinds == {bytes} for _, kinds in columns):
@@ -39,6 +44,8 @@ class TextOutput(OutputFormat):
 
 
 def text_of(item: Any, separator: str = "\t") -> str:
+    if isinstance(item, str):
+        return item
     if isinstance(item, (tuple, list)):
         return separator.join([each if type(each) is str else text_of(each, separator) for each in item])
     if isinstance(item, (bytes, bytearray)):

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 from minihadoop.mapreduce.records import Records
 from minihadoop.mapreduce.shuffle.keys import Ordering, check_keys
-from minihadoop.mapreduce.shuffle.packing import PICKLED, pack, weigh
+from minihadoop.mapreduce.shuffle.packing import BYTES, FLOATS, PICKLED, TEXT, pack, weigh
 from minihadoop.mapreduce.shuffle.small_sort import SmallSort
 
 LARGE = 20_000  # records; from here NumPy repays its import
-_SORT_BYTES_PER_STRING = 8
+_SORT_BYTES_PER_ITEM = 8
 _SORT_BYTES_PER_OBJECT_KEY = 100
 _FIRST_SLICE, _SLICE_BYTES = 16, 4 << 20
 
@@ -56,11 +56,11 @@ class Buffer:
             done = end
 
     def _add(self, keys: Sequence[Any], values: Sequence[Any]) -> None:
-        packed_keys, packed_values, count = pack(keys), pack(values), len(keys)
-        weight = sum(weigh(packed, count, _SORT_BYTES_PER_STRING) for packed in (packed_keys, packed_values))
-        if packed_keys.endswith(PICKLED):
+        packed_keys, packed_values, count = pack(keys, keys=True), pack(values), len(keys)
+        weight = sum(weigh(packed, count, _SORT_BYTES_PER_ITEM) for packed in (packed_keys, packed_values))
+        if packed_keys.endswith((PICKLED, FLOATS)):
             check_keys(keys)
-        if packed_keys.endswith(PICKLED) or self._custom_order:
+        if not packed_keys.endswith((TEXT, BYTES)) or self._custom_order:
             weight += count * _SORT_BYTES_PER_OBJECT_KEY * (1 + 2 * self._custom_order)
         self._keys.append(packed_keys)
         self._values.append(packed_values)

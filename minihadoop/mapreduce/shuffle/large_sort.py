@@ -12,7 +12,16 @@ from numpy.typing import NDArray
 
 from minihadoop.mapreduce.records import Batch, Group, Records
 from minihadoop.mapreduce.shuffle.keys import Ordering, sorted_rows, stable_hash
-from minihadoop.mapreduce.shuffle.packing import PICKLED, pack, unpack
+from minihadoop.mapreduce.shuffle.packing import (
+    BYTES,
+    FLOATS,
+    INTEGERS,
+    PICKLED,
+    SMALL_INTEGERS,
+    TEXT,
+    pack,
+    unpack,
+)
 from minihadoop.mapreduce.shuffle.text_column import Flags, Rows, TextColumn, whole_groups
 
 _BATCH = 1 << 13
@@ -35,10 +44,28 @@ class ObjectColumn:
         return pack(self.take(rows))
 
 
-def column(parts: list[bytes], count: int) -> TextColumn | ObjectColumn:
-    kinds = {part[-1:] for part in parts}
+class NumberColumn:
+    def __init__(self, parts: list[bytes]) -> None:
+        self.numbers = np.concatenate([np.frombuffer(part[:-1], part[-1:].decode()) for part in parts])
+        parts.clear()
+
+    def take(self, rows: Rows) -> Sequence[Any]:
+        items: list[Any] = self.numbers.take(rows).tolist()
+        return items
+
+    def pack(self, rows: Rows) -> bytes:
+        tag = {"u": SMALL_INTEGERS, "i": INTEGERS, "f": FLOATS}[self.numbers.dtype.kind]
+        return self.numbers.take(rows).tobytes() + tag
+
+
+def column(parts: list[bytes], count: int) -> TextColumn | NumberColumn | ObjectColumn:
+    tags = {part[-1:] for part in parts}
+    if tags in ({TEXT}, {BYTES}):
+        return TextColumn(parts, count)
     return (
-        TextColumn(parts, count) if len(kinds) == 1 and PICKLED not in kinds else ObjectColumn(parts, count)
+        NumberColumn(parts)
+        if tags <= {SMALL_INTEGERS, INTEGERS} or tags == {FLOATS}
+        else ObjectColumn(parts, count)
     )
 
 

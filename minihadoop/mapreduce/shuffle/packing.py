@@ -3,47 +3,75 @@
 from __future__ import annotations
 
 import pickle
-from collections.abc import Sequence
+import struct
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from operator import countOf
-from typing import Any
+from typing import Any, cast
 
 from minihadoop.core.errors import MinihadoopError
 
 # The last byte says what a packed column holds. In the first two kinds, a NUL ends each item.
 TEXT, BYTES, PICKLED = b"s", b"b", b"p"
+NUMBERS = SMALL_INTEGERS, INTEGERS, FLOATS = b"B", b"q", b"d"  # as `struct` and NumPy name them
 # Unlike surrogateescape, this keeps the order of strings and takes any of them.
 _ERRORS = "surrogatepass"
-_STRING_OBJECT_BYTES = 64
-_UNPICKLED_GROWTH = 8  # an ample guess: a float takes 9 bytes pickled and 32 in a list
+_OBJECT_BYTES = 64
+_UNPICKLED_GROWTH = 8  # an ample guess: a short tuple takes 10 bytes pickled and 80 in a list
 
 loads = pickle.loads
 
 
-def pack(items: Sequence[Any]) -> bytes:
+def pack(items: Sequence[Any], *, keys: bool = False) -> bytes:
+    """A value comes back with its exact type. A key that is a subclass of str may come back as a str."""
     kind = type(items[0])
-    if (kind is str or kind is bytes) and countOf(map(type, items), kind) == len(items):
-        joined, tag = (encode("\0".join(items)), TEXT) if kind is str else (b"\0".join(items), BYTES)
-        if joined.count(0) == len(items) - 1:  # else some item holds a NUL
-            return joined + (b"\0" + tag)
+    if kind in _PACKERS and ((keys and kind is str) or countOf(map(type, items), kind) == len(items)):
+        with suppress(TypeError, ValueError, struct.error):
+            return _PACKERS[kind](items)
     return dumps(items) + PICKLED
 
 
+def _pack_strings(joined: bytes, count: int, tag: bytes) -> bytes:
+    if joined.count(0) != count - 1:
+        raise ValueError("some item holds a NUL")
+    return joined + (b"\0" + tag)
+
+
+def _pack_integers(items: Sequence[int]) -> bytes:
+    try:
+        return bytes(items) + SMALL_INTEGERS
+    except ValueError:
+        return struct.pack(f"{len(items)}q", *items) + INTEGERS
+
+
+_PACKERS: dict[type, Callable[[Sequence[Any]], bytes]] = {
+    str: lambda items: _pack_strings(encode("\0".join(items)), len(items), TEXT),
+    bytes: lambda items: _pack_strings(b"\0".join(items), len(items), BYTES),
+    int: _pack_integers,
+    float: lambda items: struct.pack(f"{len(items)}d", *items) + FLOATS,
+}
+
+
 def unpack(packed: bytes) -> Sequence[Any]:
-    if packed.endswith(PICKLED):
-        items: Sequence[Any] = loads(packed)
-        return items
-    pieces = packed.decode("utf-8", _ERRORS).split("\0") if packed.endswith(TEXT) else packed.split(b"\0")
-    pieces.pop()
-    return pieces
+    tag = packed[-1:]
+    items: list[Any]
+    if tag == PICKLED:
+        items = loads(packed)
+    elif tag in NUMBERS:
+        items = memoryview(packed)[:-1].cast(cast(Any, tag.decode())).tolist()
+    else:
+        items = packed.decode("utf-8", _ERRORS).split("\0") if tag == TEXT else packed.split(b"\0")
+        items.pop()
+    return items
 
 
 def encode(text: str) -> bytes:
     return text.encode("utf-8", _ERRORS)
 
 
-def weigh(packed: bytes, count: int, per_string: int = _STRING_OBJECT_BYTES) -> int:
+def weigh(packed: bytes, count: int, per_item: int = _OBJECT_BYTES) -> int:
     """The memory that a column takes while it is worked on."""
-    return len(packed) * _UNPICKLED_GROWTH if packed.endswith(PICKLED) else len(packed) + count * per_string
+    return len(packed) * _UNPICKLED_GROWTH if packed.endswith(PICKLED) else len(packed) + count * per_item
 
 
 def dumps(value: Any) -> bytes:

@@ -92,8 +92,10 @@ class TextColumn:
         width = (64 - row_bits) // 8
         words = np.empty(count, _WORD)
         for low in range(0, count, _STEP):
-            rows = np.arange(low, min(low + _STEP, count))
-            words[low : low + _STEP] = self._bytes_at(rows, depth, width) | rows.view(_WORD)
+            rows = slice(low, min(low + _STEP, count))
+            np.bitwise_or(
+                self._bytes_at(rows, depth, width), np.arange(low, rows.stop, dtype=_WORD), out=words[rows]
+            )
         words.sort()
         differs = np.ones(count + 1, np.bool_)
         unfinished = np.empty(count, np.bool_)
@@ -136,11 +138,11 @@ class TextColumn:
             order[places] = rows[ranked]
             differs[places[1:]] = [strings[before] != strings[row] for before, row in pairwise(ranked)]
 
-    def _bytes_at(self, rows: Rows, depth: int, width: int) -> Words:
+    def _bytes_at(self, rows: Rows | slice, depth: int, width: int) -> Words:
         """`width` bytes of each string from `depth` on, at the top of a word; zeros past the string's end."""
         starts = self._starts[rows] + np.array([depth])
         words: Words = self._words[starts].view(">u8").astype(_WORD)
-        words &= _FIRST_BYTES[np.minimum(self._starts[1:][rows] - starts, width)]
+        words &= _FIRST_BYTES[: width + 1].take(self._starts[1:][rows] - starts, mode="clip")
         return words
 
     def _shared_prefix(self) -> int:
