@@ -31,6 +31,7 @@ class Outcome(NamedTuple):
     failure: str = ""  # why there is no output
     last: Progress | None = None
     lost: bool = False  # with its machine, which is not the task's fault
+    stays: bool = False  # its process waits for another attempt
 
 
 Event = Progress | Outcome

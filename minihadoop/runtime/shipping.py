@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import io
 import linecache
+import marshal
+import os
 import pickle
 import sys
+from collections.abc import Iterable
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import decode_source, spec_from_file_location
-from types import FunctionType, ModuleType
-from typing import Any
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, BinaryIO
 
 import cloudpickle
 
@@ -20,6 +23,8 @@ from minihadoop.core.errors import MinihadoopError
 from minihadoop.mapreduce.plan import Plan
 from minihadoop.runtime.snapshot import SCRIPT, Snapshot
 
+_MARSHAL_VERSION = 2  # the last whose bytes do not depend on reference counts
+
 
 def ship(plan: Plan, code: Snapshot) -> bytes:
     """Tasks see the driver's globals, as forked ones do; in strict mode they import the modules afresh.
@@ -27,36 +32,54 @@ def ship(plan: Plan, code: Snapshot) -> bytes:
     The settings, which may hold secrets, are left to travel on their own.
     """
     strict = plan.conf.get_bool("minihadoop.strict")
-    by_value = [] if strict else [sys.modules[name] for name in code if name in sys.modules]
     file = io.BytesIO()
-    for module in by_value:
-        cloudpickle.register_pickle_by_value(module)
     try:
-        (_ScriptByName if strict and SCRIPT in code else cloudpickle.Pickler)(file).dump(
-            plan._replace(conf=Configuration())
-        )
+        files = pickle_plan(plan, () if strict else code, file, script_by_name=strict and SCRIPT in code)
     except (pickle.PicklingError, TypeError) as error:
         raise MinihadoopError(
             f"The job cannot be sent to its tasks: {error}. Open files, connections and locks in setup()."
         ) from None
+    cells = {name: linecache.getlines(name) for name in files if not os.path.exists(name)}  # a notebook's
+    return pickle.dumps((code, cells, file.getvalue()))
+
+
+def pickle_plan(
+    plan: Plan, modules: Iterable[str], file: BinaryIO, *, script_by_name: bool = False
+) -> set[str]:
+    """Pickle what `modules` define whole, with the globals it uses. Return the source files of that code."""
+    by_value = [each for name in modules if getattr(each := sys.modules.get(name), "__name__", "") == name]
+    pickler = _Pickler(file, script_by_name)
+    for module in by_value:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        pickler.dump(plan._replace(conf=None))  # type: ignore[arg-type]
     finally:
         for module in by_value:
             cloudpickle.unregister_pickle_by_value(module)
-    return pickle.dumps((code, file.getvalue()))
+    return pickler.source_files
 
 
 def unship(shipped: bytes, conf: Configuration) -> Plan:
-    code, pickled = pickle.loads(shipped)
+    code, cells, pickled = pickle.loads(shipped)
+    linecache.cache.update((name, (0, None, lines, name)) for name, lines in cells.items())
     sys.meta_path.insert(0, _SnapshotImporter(code))
     with configured(conf):
         plan: Plan = pickle.loads(pickled)
     return plan._replace(conf=conf)
 
 
-class _ScriptByName(cloudpickle.Pickler):  # type: ignore[misc]
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def __init__(self, file: BinaryIO, script_by_name: bool) -> None:
+        super().__init__(file)
+        self._script = vars(sys.modules["__main__"]) if script_by_name else {}
+        self.source_files: set[str] = set()
+
     def reducer_override(self, item: Any) -> Any:
+        if isinstance(item, CodeType):  # cloudpickle would drop the file's name, which tracebacks need
+            self.source_files.add(item.co_filename)
+            return marshal.loads, (marshal.dumps(item, _MARSHAL_VERSION),)
         name = item.__qualname__ if isinstance(item, (type, FunctionType)) else ""
-        if name and item.__module__ == "__main__" and vars(sys.modules["__main__"]).get(name) is item:
+        if name and item.__module__ == "__main__" and self._script.get(name) is item:
             return _from_script, (name,)
         return super().reducer_override(item)
 

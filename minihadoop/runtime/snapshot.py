@@ -15,12 +15,20 @@ SCRIPT = "__script__"  # stands for __main__, so that importing it does not run 
 
 def take_snapshot() -> Snapshot:
     code: Snapshot = {}
-    for name, module in list(sys.modules.items()):
-        filename = getattr(module, "__dict__", {}).get("__file__")
-        if isinstance(filename, str) and filename.endswith(".py") and is_users(filename):
-            with suppress(OSError), open(filename, "rb") as file:
-                code[SCRIPT if name == "__main__" else name] = filename, file.read()
+    for name, filename in user_modules().items():
+        with suppress(OSError), open(filename, "rb") as file:
+            code[SCRIPT if name == "__main__" else name] = filename, file.read()
     return code
+
+
+def user_modules() -> dict[str, str]:
+    """The file of each loaded module that is not installed."""
+    files = {name: getattr(each, "__dict__", {}).get("__file__") for name, each in list(sys.modules.items())}
+    return {
+        name: file
+        for name, file in files.items()
+        if isinstance(file, str) and file.endswith(".py") and is_users(file)
+    }
 
 
 def module_files(folder: str) -> Iterator[tuple[str, str]]:

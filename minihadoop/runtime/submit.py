@@ -129,7 +129,8 @@ def _launcher(job: Submission, mode: str, recorder: Recorder, code: Snapshot, ma
 
     if job.plan.reducers and sum(task.split.length > _NUMPY_FROM_BYTES for task in job.maps) > 1:
         _import_for_forked_tasks()
-    return ProcessLauncher(job.plan, recorder.scratch, recorder.folder.path("logs"), _shipper(job.plan, code))
+    logs, tasks = recorder.folder.path("logs"), len(job.maps) + job.plan.reducers
+    return ProcessLauncher(job.plan, recorder.scratch, logs, _shipper(job.plan, code), tasks)
 
 
 def _shipper(plan: Plan, code: Snapshot) -> Callable[[], bytes]:

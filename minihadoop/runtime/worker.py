@@ -9,6 +9,7 @@ import select
 import signal
 import struct
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, NoReturn
@@ -22,6 +23,7 @@ from minihadoop.runtime.logs import trim_log
 from minihadoop.runtime.records import STREAMS
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_TINY_TASK = 0.5  # seconds; after a longer one, a new process costs little and gives memory back
 _LENGTH = struct.Struct("<Q")
 
 
@@ -29,8 +31,15 @@ class Orders(NamedTuple):
     attempt: str
     logs: str  # a folder
     run: Callable[..., Outcome]  # of the plan and `watcher=`, as `run_attempt` is
-    reports: int = -1  # the write end of a pipe to the master
-    lifeline: int = -1  # the read end of one from it, on which nothing is ever sent
+    may_stay: bool = False  # for another attempt of the same job
+
+
+class Pipes(NamedTuple):
+    """A worker's ends of its pipes to the master."""
+
+    orders: int
+    reports: int
+    lifeline: int  # nothing is ever sent on it
 
 
 def main() -> NoReturn:
@@ -38,34 +47,48 @@ def main() -> NoReturn:
     work(*pickle.load(sys.stdin.buffer))
 
 
-def work(orders: Orders, load_plan: Callable[[], Plan]) -> NoReturn:
-    attempt = orders.attempt
-    _tie_to_master(orders)
-    _redirect_to_logs(os.path.join(orders.logs, attempt))
+def work(orders: Orders, load_plan: Callable[[], Plan], pipes: Pipes) -> NoReturn:
+    _tie_to_master(pipes)
     sys.breakpointhook = _refuse_breakpoint
     if "numpy.random" in sys.modules:  # `random` reseeds itself after a fork, and NumPy does not
         sys.modules["numpy.random"].seed()
     log_limit = 0
 
     def watch(_: TaskState, progress: Progress | None) -> None:
-        if select.select([orders.lifeline], [], [], 0)[0]:
+        if select.select([pipes.lifeline], [], [], 0)[0]:
             os.killpg(0, signal.SIGKILL)
         _trim_logs(log_limit)
         if progress:
-            _send(orders.reports, progress)
+            _send(pipes.reports, progress)
 
-    try:
-        plan = load_plan()
-        log_limit = plan.conf.get_int("mapreduce.task.userlog.limit.kb") << 10
-        outcome = orders.run(plan, watcher=watch)
-    except BaseException as error:
-        outcome = Outcome(attempt, None, explain(error))
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            stream.flush()
-    _trim_logs(log_limit)
-    _send(orders.reports, outcome)
-    os._exit(0)
+    plan = freshness = None
+    while True:
+        _redirect_to_logs(os.path.join(orders.logs, orders.attempt))
+        try:
+            plan = plan or load_plan()
+            log_limit = plan.conf.get_int("mapreduce.task.userlog.limit.kb") << 10
+            if orders.may_stay and not freshness:
+                from minihadoop.runtime.reuse import Freshness
+
+                freshness = Freshness(plan)
+            began = time.monotonic()
+            outcome = orders.run(plan, watcher=watch)
+            if freshness and outcome.output and time.monotonic() - began < _TINY_TASK:
+                outcome = outcome._replace(stays=freshness.is_kept())
+        except BaseException as error:
+            outcome = Outcome(orders.attempt, None, explain(error))
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError, ValueError):
+                stream.flush()
+        _trim_logs(log_limit)
+        _send(pipes.reports, outcome)
+        if not outcome.stays:
+            os._exit(0)
+        try:
+            with open(pipes.orders, "rb", closefd=False) as file:
+                orders = pickle.load(file)
+        except EOFError:  # the master has died
+            os._exit(0)
 
 
 def take_events(unread: bytearray) -> list[Event]:
@@ -85,20 +108,20 @@ def _send(descriptor: int, event: Event) -> None:
         pipe.write(_LENGTH.pack(len(message)) + message)
 
 
-def _tie_to_master(orders: Orders) -> None:
+def _tie_to_master(pipes: Pipes) -> None:
     os.setpgid(0, 0)
     for number in ENDING_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, ENDING_SIGNALS)
-    for descriptor in (orders.reports, orders.lifeline):
+    for descriptor in pipes:
         os.set_inheritable(descriptor, False)
     # A process that the task forks must not keep the pipe open, or the master would miss this one's death.
-    unclosed = [orders.reports]
+    unclosed = [pipes.reports]
     os.register_at_fork(after_in_child=lambda: os.close(unclosed.pop()) if unclosed else None)
     if sys.platform == "linux":  # the kernel then ends the group even while C code keeps the watcher out
-        fcntl.fcntl(orders.lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(orders.lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(orders.lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        fcntl.fcntl(pipes.lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(pipes.lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(pipes.lifeline, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _redirect_to_logs(prefix: str) -> None:

@@ -166,7 +166,8 @@ class M(Mapper):
 class R(Reducer):
     def reduce(self, word, sizes, context):
         context.write(word, sum(size.letters for size in sizes if isinstance(size, Size)))
-Job(inputs="in", output="out", mapper=M, reducer=R, conf={"fs.defaultFS": "local", "mapreduce.framework.name": %r}).run()
+conf = {"fs.defaultFS": "local", "mapreduce.framework.name": %r}
+Job(inputs="in", output="out", mapper=M, reducer=R, conf=conf).run()
 """
 
 

@@ -75,7 +75,7 @@ def test_side_files_and_archives_reach_tasks_as_copies(mh, how):
     reading = """
     class M(Mapper):
         def map(self, key, line, context):
-            paths = context.side_file("words.txt"), "alias", "a.tar.gz/inner", context.side_file("z") + "/inner"
+            paths = context.side_file("words.txt"), "alias", "a.tar.gz/inner", "z/inner"
             context.write([open(path).read() for path in paths])
             open("words.txt", "w").close()
     """
@@ -91,14 +91,14 @@ from minihadoop import *
 class Halve(Mapper):
     def map(self, offset, line, context):
         if int(line) > int(context.conf["floor"]):
-            context.counter("Halving", "changed").increment()
+            context.counter("G", "changed").increment()
             line = int(line) // 2
         context.write(line)
 def main(args):
     fs, step = minihadoop.filesystem(), 0
     with fs.open("step0", "w") as file:
         print(40, file=file)
-    while Job(inputs=f"step{step}", output=f"step{step + 1}", mapper=Halve).run().counters["Halving"]["changed"]:
+    while Job(inputs=f"step{step}", output=f"step{step + 1}", mapper=Halve).run().counters["G"]["changed"]:
         fs.delete(f"step{step}", recursive=True)
         step += 1
     print(minihadoop.configuration()["floor"], fs.glob("step*"), fs.open(f"step{step}/part-r-00000").read())

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 BLOCK_BYTES = 1 << 16  # what a mapper writes for this much input still fits in the processor's cache
 MAX_LINE = 1 << 30
+WHOLE_LINES = "whole lines"  # the detail of a split that was cut exactly at line starts
 TYPED_MAGIC = b"\x89minihadoop typed 1\n"
 _LINE_END = re.compile(rb"\r\n?|\n")
 _UTF16 = "UTF-16 text. Save it as UTF-8, or convert it with: iconv -f UTF-16 -t UTF-8"
@@ -37,7 +38,9 @@ def line_blocks(split: Split, context: Context, delimiter: bytes = b"") -> Itera
     """Each block with its offset. As in Hadoop, a split has the lines that start in (start, end], or at 0."""
     with open_input(split, context) as file:
         start, stop = 0, inf
-        if not (delimiter or is_compressed(split.path)):
+        if split.detail == WHOLE_LINES:
+            start, stop = file.seek(split.start), split.start + split.length
+        elif not (delimiter or is_compressed(split.path)):
             end = split.start + split.length
             start = split.start and _next_line_start(file, split.start, end)
             stop = _next_line_start(file, end, inf) if start <= end else start

@@ -11,7 +11,13 @@ from minihadoop.core.errors import MinihadoopError
 from minihadoop.fs.compression import is_compressed
 from minihadoop.mapreduce.context import Context
 from minihadoop.mapreduce.formats.base import InputFormat
-from minihadoop.mapreduce.formats.lines import decode_lines, line_blocks, line_offsets, whole_lines
+from minihadoop.mapreduce.formats.lines import (
+    WHOLE_LINES,
+    decode_lines,
+    line_blocks,
+    line_offsets,
+    whole_lines,
+)
 from minihadoop.mapreduce.records import Chunk
 from minihadoop.mapreduce.splits import InputFile, Split, cut_files, refuse_too_many
 
@@ -62,7 +68,7 @@ class NLineInput(TextInput):
 
     def splits(self, files: Sequence[InputFile], conf: Configuration) -> list[Split]:
         step = self.lines or conf.get_int("mapreduce.input.lineinputformat.linespermap")
-        splits = []
+        splits: list[Split] = []
         for path, status in files:
             if is_compressed(path.name) or conf.get(DELIMITER):
                 raise MinihadoopError(f"NLineInput reads plain lines, so it cannot cut {path}.")
@@ -74,7 +80,6 @@ class NLineInput(TextInput):
                     starts += offsets[-seen % step :: step]
                     seen += len(offsets)
                     refuse_too_many(len(starts))
-            for start, stop in pairwise([*starts, status.size]):
-                first = max(start - 1, 0)  # a split has the lines that start after its first byte
-                splits.append(Split(path.uri, first, stop - 1 - first))
+            edges = pairwise([*starts, status.size])
+            splits += (Split(path.uri, start, stop - start, WHOLE_LINES) for start, stop in edges)
         return splits

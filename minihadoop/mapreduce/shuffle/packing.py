@@ -44,7 +44,7 @@ def _pack_integers(items: Sequence[int]) -> bytes:
         return struct.pack(f"{len(items)}q", *items) + INTEGERS
 
 
-_PACKERS: dict[type, Callable[[Sequence[Any]], bytes]] = {
+_PACKERS: dict[type, Callable[[Any], bytes]] = {
     str: lambda items: _pack_strings(encode("\0".join(items)), len(items), TEXT),
     bytes: lambda items: _pack_strings(b"\0".join(items), len(items), BYTES),
     int: _pack_integers,

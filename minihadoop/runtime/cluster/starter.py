@@ -17,11 +17,11 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import NamedTuple
 
+from minihadoop.runtime.children import Processes, can_fork
 from minihadoop.runtime.cluster.messages import Order
 from minihadoop.runtime.cluster.parcel import unpack
 from minihadoop.runtime.cluster.task import run_task
 from minihadoop.runtime.launcher import Event, Outcome
-from minihadoop.runtime.process import Processes, can_fork
 from minihadoop.runtime.worker import Orders
 
 _MAIN = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
