@@ -90,6 +90,8 @@ class Exchange:
         self.url, self.origin, self.pid = url, origin_of(url), os.getpid()
         self._key = (self.origin, conf.get(_CA_FILE, ""))
         self._connection = _idle_connection(self._key) or _connect(*self._key, conf)
+        if self._connection.sock:  # kept from an exchange that may have had other settings
+            self._connection.sock.settimeout(conf.get_int("minihadoop.web.timeout"))
         parts = urlsplit(url)
         with self._network():
             self._connection.putrequest(method, f"{parts.path}?{parts.query}")
