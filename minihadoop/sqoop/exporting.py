@@ -49,6 +49,9 @@ class Export(InputFormat):
     def splits(self, files: Sequence[InputFile], conf: Configuration) -> list[Split]:
         return [Split()]
 
+    def also_reads(self) -> Sequence[str]:
+        return [self.address.uri, *self.files]
+
     def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
         if not context.conf["mapreduce.task.attempt.id"].endswith("_0"):  # after `job -kill-task`
             raise MinihadoopError("An export is never tried twice, and its first attempt was killed.")

@@ -35,6 +35,9 @@ class DatabaseInput(InputFormat):
     def splits(self, files: Sequence[InputFile], conf: Configuration) -> list[Split]:
         return [Split(detail=number) for number in range(len(self.ranges))]
 
+    def also_reads(self) -> Sequence[str]:
+        return [self.address.uri]
+
     def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
         writer = LineWriter(self.source.columns, self.delimiters)
         with connect(self.address) as database:

@@ -53,6 +53,11 @@ class Address:
     def __str__(self) -> str:
         return f"{self.host}:{self.port}/{self.database}".rstrip("/") if self.host else self.database
 
+    @property
+    def uri(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.system}://{host}:{self.port}/{self.database}" if host else f"file:{self.database}"
+
 
 def address_from(arguments: Arguments) -> Address:
     address = parse_url(arguments["connect"])

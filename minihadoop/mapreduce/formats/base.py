@@ -30,6 +30,10 @@ class InputFormat:
         """One for each map task. Called once, by the process that submits the job."""
         return cut_files(files, conf, self.splittable)
 
+    def also_reads(self) -> Sequence[str]:
+        """URIs besides those of the splits. A cluster refuses the job if only one machine can reach them."""
+        return ()
+
     def chunks(self, split: Split, context: Context) -> Iterator[Chunk]:
         """The split's records, as a column of keys and one of values at a time."""
         with open_input(split, context) as file:

@@ -13,7 +13,6 @@ from minihadoop.runtime.cluster.messages import software
 from minihadoop.runtime.cluster.sharing import describe_local, refusal, unshared
 
 _PATIENCE = 5  # seconds; each attempt checks its own worker again
-_REMEDY = "Set fs.defaultFS to a server that all machines reach, such as swebhdfs://HEAD:9871"
 
 Places = Mapping[str, str]  # by URI: what it is to the job
 
@@ -36,7 +35,7 @@ def check_not_the_store(places: Places) -> None:
         if split_uri(uri)[0] == "hdfs":
             raise MinihadoopError(
                 f"{what} is {uri}, but hdfs:// is the store on this machine, which workers cannot "
-                f"read. {_REMEDY}, and give paths without hdfs://."
+                "read. Set fs.defaultFS to a server such as swebhdfs://HEAD:9871, and give paths without hdfs://."
             )
 
 
@@ -45,7 +44,8 @@ def check_not_loopback(places: Places, workers: Collection[str]) -> None:
     for uri, what in places.items():
         if elsewhere and is_loopback_uri(uri):
             raise MinihadoopError(
-                f"{what} is {uri}, which the worker {elsewhere} would look for on its own machine. {_REMEDY}."
+                f"{what} is {uri}, which the worker {elsewhere} would look for on its own machine. "
+                "Use a name or an address that all machines reach."
             )
 
 

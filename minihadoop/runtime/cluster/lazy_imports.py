@@ -6,7 +6,7 @@ import ast
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib.util import find_spec, resolve_name
+from importlib.util import decode_source, find_spec, resolve_name
 
 from minihadoop.core.tracebacks import is_users
 from minihadoop.runtime.snapshot import Snapshot, module_files
@@ -23,9 +23,12 @@ def with_lazy_imports(loaded: Snapshot, folders: Iterable[str]) -> Snapshot:
             seen.add(name)
             names.append(name.rpartition(".")[0])
             if (path := _file_of(name)).endswith(".py") and is_users(path):
-                with suppress(OSError), open(path, "rb") as file:
-                    code[name] = path, file.read()
-                    names += _imported(name, *code[name])
+                with suppress(OSError, SyntaxError, UnicodeError), open(path, "rb") as file:
+                    decode_source(
+                        source := file.read()
+                    )  # a stray file that is not text must not fail the job
+                    code[name] = path, source
+                    names += _imported(name, path, source)
     return code
 
 

@@ -94,7 +94,10 @@ class Session:
 
 
 def _inputs(job: Submission) -> dict[str, str]:
-    return {task.split.path: "An input" for task in job.maps if task.split.path}
+    others = {
+        uri: "Something that the job reads" for each in job.plan.sources for uri in each.format.also_reads()
+    }
+    return others | {task.split.path: "An input" for task in job.maps if task.split.path}
 
 
 def _is_on_a_server(uri: str) -> bool:
