@@ -28,6 +28,8 @@ class Plan(NamedTuple):
     reducers: int
     ordering: Ordering
     output_format: OutputFormat
+    combines_partitions: bool = False  # a combiner that sees many keys must get them as a reducer would
+    own_folders: bool = False  # attempts get working folders even if there are no side files
 
 
 class MapTask(NamedTuple):

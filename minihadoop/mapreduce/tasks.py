@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 
 from minihadoop.mapreduce.api import Reducer
 from minihadoop.mapreduce.context import Context, TaskState
@@ -12,10 +13,13 @@ from minihadoop.mapreduce.outputs import TaskFiles
 from minihadoop.mapreduce.plan import MapTask, Plan, ReduceTask, TaskOutput, Workplace
 from minihadoop.mapreduce.records import Batch, Chunk, Records, shuffled_values
 from minihadoop.mapreduce.shuffle.buffer import Buffer, Sort
+from minihadoop.mapreduce.shuffle.keys import Ordering
 from minihadoop.mapreduce.shuffle.merge import fit_in_memory, merge
 from minihadoop.mapreduce.shuffle.runs import Run
 from minihadoop.mapreduce.shuffle.spiller import Spiller
 from minihadoop.mapreduce.trace import Trace
+
+_COMBINED_AT_ONCE = 1 << 13  # records
 
 
 def run_map(plan: Plan, task: MapTask, place: Workplace, state: TaskState) -> TaskOutput:
@@ -63,7 +67,9 @@ def _map_for_reducers(
 ) -> dict[int, list[Run]]:
     with closing(Spiller(place.scratch, plan.ordering, plan.reducers, _budget(plan), state)) as spiller:
         if combiner := plan.combiner:
-            buffer = Buffer(_budget(plan), lambda held: _combine(combiner, held, spiller, state, trace))
+            combine = partial(_combine, plan, combiner, spiller, state, trace)
+            custom_order = plan.combines_partitions and plan.ordering != Ordering()
+            buffer = Buffer(_budget(plan), combine, custom_order=custom_order)
             _map(plan, task, Context(state, buffer.add), trace)
             buffer.drain()
         else:
@@ -87,16 +93,26 @@ def _map(plan: Plan, task: MapTask, context: Context, trace: Trace) -> None:
 
 
 def _combine(
-    combiner: Callable[[], Reducer], held: Sort, spiller: Spiller, state: TaskState, trace: Trace
+    plan: Plan, combiner: Callable[[], Reducer], spiller: Spiller, state: TaskState, trace: Trace, held: Sort
 ) -> None:
     context = Context(state, spiller.add)
-    records = held.grouped(context.paced)
-    if state.conf.get_bool("minihadoop.strict"):
-        records = Records(shuffled_values(records.batches()))
-    _reduce(combiner, records, context, trace)
+    for records in _shares(plan, held, context):
+        if state.conf.get_bool("minihadoop.strict"):
+            records = Records(shuffled_values(records.batches()))
+        _reduce(combiner, records, context, trace)
     state.contexts.remove(context)
     state.count("Combine input records", held.count)
     state.count("Combine output records", context.flushed)
+
+
+def _shares(plan: Plan, held: Sort, context: Context) -> Iterator[Records]:
+    """What each instance of the combiner gets: the whole buffer, or one partition of it."""
+    if not plan.combines_partitions:
+        yield held.grouped(context.paced)
+        return
+    for _, rows in held.partitioned(plan.ordering, plan.reducers):
+        slices = (rows[low : low + _COMBINED_AT_ONCE] for low in range(0, len(rows), _COMBINED_AT_ONCE))
+        yield Records(context.paced((held.keys.take(some), held.values.take(some)) for some in slices))
 
 
 def _reduce(reducer: Callable[[], Reducer], records: Records, context: Context, trace: Trace) -> None:

@@ -35,8 +35,9 @@ def run_attempt(plan: Plan, assignment: Assignment, scratch: str, watcher: Watch
     state = TaskState(task_settings(plan.conf, assignment), side_folder(scratch))
     place = Workplace(os.path.join(scratch, attempt), assignment.output)
     monitor = _Monitor(attempt, state, watcher)
+    folder = working_folder(state, place.scratch, plan.own_folders)
     try:
-        with configured(state.conf), working_folder(state, place.scratch), _rare_collections(), monitor:
+        with configured(state.conf), folder, _rare_collections(), monitor:
             if isinstance(task, MapTask):
                 state.input_file = task.split.path or None
                 output = run_map(plan, task, place, state)

@@ -111,9 +111,9 @@ def _unpack(archive: str, target: str, shown: str) -> None:
 
 
 @contextmanager
-def working_folder(task: TaskState, scratch: str) -> Iterator[None]:
+def working_folder(task: TaskState, scratch: str, always: bool = False) -> Iterator[None]:
     """With side files, or in strict mode, an attempt runs in a new folder that links to them by name."""
-    if not (task.side_folder or task.conf.get_bool("minihadoop.strict")):
+    if not (always or task.side_folder or task.conf.get_bool("minihadoop.strict")):
         yield
         return
     folder, before = scratch + ".work", os.getcwd()

@@ -17,6 +17,8 @@ _FIRST_SLICE, _SLICE_BYTES = 16, 4 << 20
 
 
 class Column(Protocol):
+    def take(self, rows: Any) -> Sequence[Any]: ...
+
     def pack(self, rows: Any) -> bytes: ...
 
 
