@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 _BARS_AFTER, _LINE_EVERY = 0.5, 1.0  # seconds
 
 
-def log(message: str, logger: str = "mapreduce.Job") -> None:
+def log(message: str, logger: str = "mapreduce.Job", level: str = "INFO") -> None:
     now = time.time()
     stamp = f"{time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(now))},{int(now % 1 * 1000):03d}"
-    say(f"{stamp} INFO {logger}: {message}")
+    say(f"{stamp} {level} {logger}: {message}")
 
 
 def say(text: str) -> None:
