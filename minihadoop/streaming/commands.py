@@ -1,0 +1,59 @@
+"""The words of a command: which is the program, which its script, and what a #! line asks for."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+INTERPRETERS_BY_SUFFIX = {
+    ".py": "python3",
+    ".pl": "perl",
+    ".rb": "ruby",
+    ".js": "node",
+    ".R": "Rscript",
+    ".php": "php",
+}
+
+_WORD = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ '"]+)""")
+_PYTHON = r"(python|pypy)[\d.]*"
+_NEEDS_PLAIN_TEXT = r"(ba|da|k|z)?sh|[gm]?awk|sed"
+_INTERPRETER = rf"{_PYTHON}|{_NEEDS_PLAIN_TEXT}|perl|ruby|node|php|lua|Rscript"
+
+
+def split_command(command: str) -> list[str]:
+    """Hadoop's rule: spaces split, quotes group and also end a word, and empty words vanish."""
+    return [word for parts in _WORD.findall(command) if (word := "".join(parts))]
+
+
+def program_place(words: Sequence[str]) -> int:
+    """Where the program stands, past an `env` and its options."""
+    if os.path.basename(words[0]) != "env":
+        return 0
+    return next((at for at, word in enumerate(words) if at and word[0] != "-" and "=" not in word), 0)
+
+
+def script_place(words: Sequence[str]) -> int:
+    """Where the file that an interpreter is to run stands; with no interpreter, the program is that file."""
+    program = program_place(words)
+    if not _runs(words, _INTERPRETER):
+        return program
+    return next((at for at in range(program + 1, len(words)) if words[at][0] != "-"), program)
+
+
+def shebang(source: bytes) -> list[str]:
+    line = os.fsdecode(source.partition(b"\n")[0])
+    return re.findall(r"[^ \t]+", line[2:]) if line.startswith("#!") else []
+
+
+def is_python(words: Sequence[str]) -> bool:
+    return _runs(words, _PYTHON)
+
+
+def needs_plain_text(words: Sequence[str]) -> bool:
+    """Whether the interpreter takes a script's CR or byte-order mark for part of a word."""
+    return _runs(words, _NEEDS_PLAIN_TEXT)
+
+
+def _runs(words: Sequence[str], names: str) -> bool:
+    return bool(re.fullmatch(names, os.path.basename(words[program_place(words)])))

@@ -1,0 +1,135 @@
+"""A Streaming command line as a job for the one engine."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import ConfigurationError, MinihadoopError
+from minihadoop.job import checks
+from minihadoop.job.description import Job
+from minihadoop.mapreduce.api import Mapper, Reducer
+from minihadoop.mapreduce.formats.text_output import TextOutput
+from minihadoop.runtime.modes import LOCAL, mode_of
+from minihadoop.runtime.side_files import find_side_files
+from minihadoop.runtime.submit import Submission
+from minihadoop.streaming.java_classes import class_name, is_class
+from minihadoop.streaming.options import Options
+from minihadoop.streaming.ordering import ORDERING_SETTINGS, choose_ordering
+from minihadoop.streaming.pipes import CopyMapper, Pipe, PipeMapper, PipeReducer
+from minihadoop.streaming.programs import Programs
+
+_INPUT_FORMATS = {
+    "TextInputFormat": "text",
+    "KeyValueTextInputFormat": "keyvalue",
+    "NLineInputFormat": "nline",
+}
+_REDUCES = "mapreduce.job.reduces"
+_UNSUPPORTED_SETTINGS = {
+    **checks.UNSUPPORTED_SETTINGS,
+    **dict.fromkeys(
+        [
+            *(name for name in checks.JAVA_CLASS_SETTINGS if name not in ORDERING_SETTINGS),
+            "mapreduce.job.output.group.comparator.class",
+            "mapred.output.value.groupfn.class",
+            "stream.recordreader.class",
+            "stream.io.identifier.resolver.class",
+        ],
+        "For the Java classes that are, see: minihadoop streaming -help",
+    ),
+}
+
+
+class PartFiles(TextOutput):
+    def __init__(self, *, lazy: bool) -> None:
+        super().__init__()
+        self.lazy = lazy
+
+    def file_name(self, base: str, kind: str, number: int) -> str:
+        return f"{base}-{number:05d}"
+
+
+class StreamingJob(Job):
+    def __init__(self, options: Options, cleanup: ExitStack) -> None:
+        """`cleanup` removes the repaired copies of scripts, when the job is over."""
+        conf = options.conf
+        if options.one("-reducer") == "NONE":
+            conf[_REDUCES] = 0
+        class_name(options.one("-outputformat") or "TextOutputFormat", "-outputformat", ["TextOutputFormat"])
+        reads = class_name(options.one("-inputformat") or "TextInputFormat", "-inputformat", _INPUT_FORMATS)
+        super().__init__(
+            name="streamjob",
+            inputs=options.all("-input"),
+            output=options.one("-output"),
+            input_format=_INPUT_FORMATS[reads],
+            output_format=PartFiles(lazy=options.has("-lazyOutput")),
+            files=_local_files(options.all("-file")),
+            conf=conf,
+        )
+        self._options = options
+        self._programs = Programs(conf, find_side_files(conf, self.files), cleanup)
+        reduces = conf.get_int(_REDUCES) > 0
+        if reduces:
+            self.partitioner, self.sort_key, self.group_by = choose_ordering(options)
+        self.mapper = self._mapper()
+        if reduces:
+            self._choose_reducers()
+        self.files += self._programs.more_files
+
+    def check_settings(self, conf: Configuration) -> None:
+        checks.refuse_settings(conf, _UNSUPPORTED_SETTINGS)
+        if conf.get_bool("minihadoop.trace"):
+            raise ConfigurationError("minihadoop.trace is not supported: programs print when they please.")
+
+    def checked(self) -> Submission:
+        job = super().checked()
+        conf = job.plan.conf
+        conf["mapreduce.job.maps"] = len(job.maps)
+        conf["mapreduce.input.fileinputformat.inputdir"] = job.inputs
+        conf["mapreduce.output.fileoutputformat.outputdir"] = job.output.uri if job.output else ""
+        return job._replace(
+            plan=job.plan._replace(combines_partitions=True, own_folders=mode_of(conf) != LOCAL)
+        )
+
+    def _mapper(self) -> Callable[[], Mapper]:
+        command = self._options.one("-mapper")
+        if command and not self._is_class(command):
+            hides_keys = self.conf.get_bool("stream.map.input.ignoreKey", self.input_format == "text")
+            return partial(PipeMapper, self._pipe("mapper", command), not hides_keys)
+        class_name(command or "IdentityMapper", "-mapper", ["IdentityMapper"])
+        return partial(CopyMapper, bool(self.input_format == "keyvalue" or self.partitioner or self.sort_key))
+
+    def _choose_reducers(self) -> None:
+        if self._options.one("-reducer").lower() == "aggregate":  # which, as in Hadoop, ignores -combiner
+            from minihadoop.streaming.aggregate import Aggregate
+
+            self.reducer = Aggregate
+        else:
+            self.combiner, self.reducer = self._reducer("combiner"), self._reducer("reducer")
+
+    def _reducer(self, role: str) -> Callable[[], Reducer] | None:
+        if not (command := self._options.one(f"-{role}")):
+            return None
+        if not self._is_class(command):
+            return partial(PipeReducer, self._pipe(role, command))
+        class_name(command, f"-{role}", ["IdentityReducer"])
+        return None
+
+    def _is_class(self, command: str) -> bool:
+        return is_class(command) and not self._programs.is_file(command)
+
+    def _pipe(self, role: str, command: str) -> Pipe:
+        variables = dict(pair.partition("=")[::2] for pair in self._options.all("-cmdenv"))
+        return Pipe(self._programs.prepare(role, command), variables)
+
+
+def _local_files(given: list[str]) -> list[str]:
+    files = [file for text in given for file in ([text] if os.path.exists(text) else text.split(","))]
+    for file in files:
+        path = os.path.expanduser(file if os.path.exists(file) else file.partition("#")[0])
+        if ":/" not in file and not os.path.exists(path):
+            raise MinihadoopError(f"File: {os.path.abspath(path)} does not exist.")
+    return files

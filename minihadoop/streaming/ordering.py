@@ -1,0 +1,52 @@
+"""Which reducer gets a key, and in what order. Settings that would silently do nothing get a warning."""
+
+from __future__ import annotations
+
+from minihadoop.core.config import Configuration
+from minihadoop.core.errors import warn
+from minihadoop.mapreduce.shuffle.keys import Ordering
+from minihadoop.streaming import key_fields
+from minihadoop.streaming.java_classes import class_name
+from minihadoop.streaming.options import Options
+
+_COMPARATOR = "mapreduce.job.output.key.comparator.class"
+_PARTITIONERS = ("mapred.partitioner.class", "mapreduce.job.partitioner.class")
+ORDERING_SETTINGS = {_COMPARATOR, "mapred.output.key.comparator.class", *_PARTITIONERS}
+_PACKAGE = "org.apache.hadoop.mapred.lib."
+
+
+def choose_ordering(options: Options) -> Ordering:
+    partitioner, sort_key = _partitioner(options.conf, options.one("-partitioner")), _comparator(options.conf)
+    # With group_by beside sort_key, keys that tie keep their order, and each is still a group of its own.
+    return Ordering(partitioner, sort_key, bytes if sort_key else None)
+
+
+def _partitioner(conf: Configuration, given: str) -> key_fields.Partitioner | None:
+    chosen = next(filter(None, [given, *map(conf.get, _PARTITIONERS)]), "HashPartitioner")
+    if (
+        class_name(chosen, "-partitioner", ["KeyFieldBasedPartitioner", "HashPartitioner"])
+        != "HashPartitioner"
+    ):
+        return key_fields.Partitioner(conf)
+    for name in (key_fields.PARTITIONER_OPTIONS, key_fields.PARTITIONER_FIELDS):
+        if name in conf:
+            warn(f"{name} has no effect without: -partitioner {_PACKAGE}KeyFieldBasedPartitioner")
+    return None
+
+
+def _comparator(conf: Configuration) -> key_fields.Comparator | None:
+    options = key_fields.COMPARATOR_OPTIONS
+    if not conf.get(_COMPARATOR):
+        if options in conf:
+            warn(f"{options} has no effect without: -D {_COMPARATOR}={_PACKAGE}KeyFieldBasedComparator")
+        return None
+    class_name(conf[_COMPARATOR], _COMPARATOR, ["KeyFieldBasedComparator"])
+    comparator = key_fields.Comparator(conf)
+    needed = max((spec.first_field for spec in comparator.specs), default=0)
+    fields = "stream.num.map.output.key.fields"
+    if (
+        needed > conf.get_int(fields)
+        and conf[key_fields.SEPARATOR] == conf["stream.map.output.field.separator"]
+    ):
+        warn(f"{options} names field {needed}, but only the key is sorted. Add: -D {fields}={needed}")
+    return comparator if comparator.specs else None

@@ -1,0 +1,149 @@
+"""A program's process and its three pipes. One thread serves them all, so none can block another."""
+
+from __future__ import annotations
+
+import errno
+import fcntl
+import os
+import select
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from io import FileIO
+from math import inf
+
+_SHELL = "/bin/sh"
+# The guard leads the program's process group. Its input ends however this process does, even by kill -9.
+_GUARD = [_SHELL, "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
+_PIPE_BYTES = 1 << 18
+_FULLEST_PIPE = 1 << 24
+_READ_BYTES = 1 << 16
+_TRICKLE_BYTES, _NAP = 2048, 0.0005  # a program that flushes every line must not wake us for each
+_POLL_MS = 50
+_GRACE = 1.0  # seconds for which a program's children may keep its pipes open after it has gone
+
+
+class Process(ExitStack):
+    """Feeds `blocks` to a program while its output is read. When the `with` block ends, nothing is left."""
+
+    def __init__(self, blocks: Iterator[bytes], on_stderr: Callable[[bytes], None]) -> None:
+        super().__init__()
+        self._blocks, self._on_stderr = blocks, on_stderr
+        self._unsent = memoryview(b"")
+        self._output = bytearray()
+        self._poll = select.poll()
+        self._open: dict[int, FileIO] = {}
+        self._code: int | None = None
+        self._deadline = inf
+        self.left_children = False
+
+    def start(self, words: Sequence[str], environment: Mapping[str, str]) -> None:
+        with ExitStack() as theirs:
+            lifeline, _ = self._pipe(theirs, to_child=True)
+            self._group = _spawn(_GUARD, {}, [lifeline], group=0)
+            self.callback(_end, self._group, os.killpg)
+            ends = [self._pipe(theirs, to_child=stream == 0) for stream in range(3)]
+            self._pid = _run(words, environment, [child for child, _ in ends], self._group)
+            self.callback(lambda: _end(self._pid, os.kill) if self._code is None else None)
+        self._stdin, self._stdout, _ = (ours.fileno() for _, ours in ends)
+        for _, ours in ends:
+            self._open[ours.fileno()] = ours
+            self._poll.register(ours, select.POLLOUT if ours.writable() else select.POLLIN)
+            os.set_blocking(ours.fileno(), False)
+            if sys.platform == "linux":
+                with suppress(OSError):  # a user may have only so many large pipes
+                    fcntl.fcntl(ours, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def read(self, size: int) -> bytes:
+        """About `size` bytes of output; fewer if the program pauses, and none when it has finished."""
+        while self._open and len(self._output) < size:
+            ready = self._poll.poll(_POLL_MS)
+            for descriptor, _ in ready:
+                if descriptor == self._stdin:
+                    self._feed()
+                elif 0 < self._receive(descriptor, _READ_BYTES) < _TRICKLE_BYTES:
+                    time.sleep(_NAP)
+            self._notice_exit()
+            if self._output and not ready:
+                break
+        output, self._output = bytes(self._output), bytearray()
+        return output
+
+    def wait(self) -> int:
+        """The exit code, or minus the number of the signal that ended the program."""
+        if self._code is None:
+            self._code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return self._code
+
+    def _feed(self) -> None:
+        while not self._unsent:
+            if (block := next(self._blocks, None)) is None:
+                self._close(self._stdin)
+                return
+            self._unsent = memoryview(block)
+        try:
+            self._unsent = self._unsent[self._open[self._stdin].write(self._unsent) or 0 :]
+        except BrokenPipeError:  # as with `head`; the exit code says whether all is well
+            self._close(self._stdin)
+
+    def _receive(self, descriptor: int, size: int) -> int:
+        if data := self._open[descriptor].read(size):
+            (self._output.extend if descriptor == self._stdout else self._on_stderr)(data)
+        elif data is not None:
+            self._close(descriptor)
+        return len(data or b"")
+
+    def _notice_exit(self) -> None:
+        if self._code is None:
+            pid, status = os.waitpid(self._pid, os.WNOHANG)
+            if pid:
+                self._code, self._deadline = os.waitstatus_to_exitcode(status), time.monotonic() + _GRACE
+        elif time.monotonic() > self._deadline:
+            for descriptor in self._open.keys() - {self._stdin}:
+                self._receive(descriptor, _FULLEST_PIPE)  # all that the program itself wrote
+            if self._stdout in self._open:
+                self._receive(self._stdout, _READ_BYTES)
+            self.left_children = self._stdout in self._open
+            self._open.clear()
+
+    def _close(self, descriptor: int) -> None:
+        self._poll.unregister(descriptor)
+        self._open.pop(descriptor).close()
+
+    def _pipe(self, theirs: ExitStack, *, to_child: bool) -> tuple[FileIO, FileIO]:
+        """The child's end and ours."""
+        ends = list(map(FileIO, os.pipe(), "rw"))
+        child, ours = ends if to_child else reversed(ends)
+        return theirs.enter_context(child), self.enter_context(ours)
+
+
+def _run(words: Sequence[str], environment: Mapping[str, str], streams: list[FileIO], group: int) -> int:
+    """As in Hadoop, the working folder comes before the PATH, and a file with no #! line is for the shell."""
+    name = words[0]
+    path = name if "/" in name else shutil.which(name, path=f".:{os.environ.get('PATH', os.defpath)}")
+    if path is None:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+    try:
+        return _spawn([path, *words[1:]], environment, streams, group)
+    except OSError as error:
+        if error.errno != errno.ENOEXEC:
+            raise
+    return _spawn([_SHELL, path, *words[1:]], environment, streams, group)
+
+
+def _spawn(words: Sequence[str], environment: Mapping[str, str], streams: list[FileIO], group: int) -> int:
+    actions = [(os.POSIX_SPAWN_DUP2, stream.fileno(), number) for number, stream in enumerate(streams)]
+    ignored_by_python = signal.SIGPIPE, signal.SIGXFSZ
+    return os.posix_spawn(
+        words[0], list(words), environment, file_actions=actions, setpgroup=group, setsigdef=ignored_by_python
+    )
+
+
+def _end(child: int, kill: Callable[[int, int], None]) -> None:
+    """The child has not been waited for, so its id cannot have passed to another process."""
+    with suppress(ProcessLookupError, PermissionError):
+        kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
