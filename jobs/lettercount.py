@@ -1,0 +1,42 @@
+"""Count the words that start with each letter, ignoring case and anything that is not a letter.
+
+minihadoop jar examples lettercount IN [IN...] OUT
+"""
+
+import re
+import sys
+from collections import Counter
+
+from minihadoop import Job, Mapper, Reducer
+
+FIRST_LETTER = re.compile(r"([^\W\d_])\S*")  # a letter, and the rest of its word
+
+
+class FirstLetters(Mapper):
+    """There are few letters, so the mapper counts them itself and writes each once."""
+
+    def setup(self, context):
+        self.counts = Counter()
+
+    def map(self, offset, line, context):
+        self.counts.update(FIRST_LETTER.findall(line))
+
+    def cleanup(self, context):
+        for letter, count in self.counts.items():
+            context.write(letter.lower(), count)
+
+
+class Sum(Reducer):
+    def reduce(self, letter, counts, context):
+        context.write(letter, sum(counts))
+
+
+def main(args):
+    if len(args) < 2:
+        print("Usage: lettercount <in> [<in>...] <out>", file=sys.stderr)
+        sys.exit(2)
+    Job(name="letter count", inputs=args[:-1], output=args[-1], mapper=FirstLetters, reducer=Sum).run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,70 @@
+"""Estimate Pi from the share of a square's points that fall in its circle.
+
+minihadoop jar examples pi MAPS SAMPLES
+"""
+
+import sys
+import time
+from decimal import ROUND_HALF_UP, Decimal
+
+import numpy as np
+
+from minihadoop import InputFormat, Job, Mapper, Reducer, Split
+
+AT_ONCE = 100_000
+
+
+def halton(start, stop, base):
+    """Numbers that spread evenly from 0 to 1: each index, mirrored at the point. In base 10, 123 is 0.321."""
+    if stop <= 1:
+        return np.zeros(stop - start)
+    without_last_digit = halton(start // base, (stop - 1) // base + 1, base)
+    numbers = np.stack([(digit + without_last_digit) / base for digit in range(base)], axis=1)
+    return numbers.ravel()[start % base :][: stop - start]
+
+
+class Ranges(InputFormat):
+    """Reads no file: each map gets its own range of the points' indexes."""
+
+    def __init__(self, maps, samples):
+        self.maps, self.samples = maps, samples
+
+    def splits(self, files, conf):
+        return [Split(start=1 + number * self.samples, length=self.samples) for number in range(self.maps)]
+
+    def chunks(self, split, context):
+        stop = split.start + split.length
+        for start in range(split.start, stop, AT_ONCE):
+            yield [start], [min(start + AT_ONCE, stop)]
+
+
+class Darts(Mapper):
+    def map(self, start, stop, context):
+        x, y = halton(start, stop, 2) - 0.5, halton(start, stop, 3) - 0.5
+        context.write("inside", int(np.count_nonzero(x * x + y * y <= 0.25)))
+
+
+class Total(Reducer):
+    def reduce(self, name, counts, context):
+        context.counter("Points", name).increment(sum(counts))  # the job needs no output folder
+
+
+def main(args):
+    if len(args) != 2 or not all(each.isdecimal() and int(each) for each in args):
+        print("Usage: pi <nMaps> <nSamples>", file=sys.stderr)
+        sys.exit(2)
+    maps, samples = map(int, args)
+    if maps > 100_000:
+        sys.exit("A job may have 100000 maps. Give fewer, with more samples each.")
+    print(f"Number of Maps  = {maps}\nSamples per Map = {samples}\nStarting Job", flush=True)
+    began = time.monotonic()
+    result = Job(
+        name="QuasiMonteCarlo", input_format=Ranges(maps, samples), mapper=Darts, reducer=Total
+    ).run()
+    print(f"Job Finished in {time.monotonic() - began:.3f} seconds")
+    estimate = Decimal(4 * result.counters["Points"]["inside"]) / (maps * samples)
+    print(f"Estimated value of Pi is {estimate.quantize(Decimal('1e-20'), ROUND_HALF_UP):f}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
