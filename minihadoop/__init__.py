@@ -27,6 +27,11 @@ _MODULES = {
     "NLineInput": "mapreduce.formats.text_input",
     "WholeFileInput": "mapreduce.formats.whole_file",
     "TypedInput": "mapreduce.formats.typed",
+    "CsvInput": "mapreduce.formats.csv_format",
+    "JsonLinesInput": "mapreduce.formats.json_lines",
+    "open_input": "mapreduce.formats.opening",
+    "CsvOutput": "mapreduce.formats.csv_output",
+    "JsonLinesOutput": "mapreduce.formats.json_lines",
     "TextOutput": "mapreduce.formats.text_output",
     "TypedOutput": "mapreduce.formats.typed",
 }

@@ -14,10 +14,14 @@ INPUT_FORMATS = {
     "keyvalue": ("text_input", "KeyValueInput"),
     "nline": ("text_input", "NLineInput"),
     "wholefile": ("whole_file", "WholeFileInput"),
+    "csv": ("csv_format", "CsvInput"),
+    "jsonl": ("json_lines", "JsonLinesInput"),
     "typed": ("typed", "TypedInput"),
 }
 OUTPUT_FORMATS = {
     "text": ("text_output", "TextOutput"),
+    "csv": ("csv_output", "CsvOutput"),
+    "jsonl": ("json_lines", "JsonLinesOutput"),
     "typed": ("typed", "TypedOutput"),
 }
 
