@@ -12,7 +12,7 @@ from minihadoop.core.errors import MinihadoopError
 NULL = b"\xfe"
 SEPARATOR = b"\xff"
 
-BATCH_BYTES = 1 << 17
+BATCH_BYTES = 1 << 16  # larger batches fall out of the processor's cache
 
 Cells = list[bytes]  # one column of a batch, in the database's own spelling; binary values in hexadecimal
 

@@ -100,6 +100,8 @@ def _check_output(arguments: Arguments) -> Delimiters:
     arguments.exclude("target-dir", "warehouse-dir")
     arguments.exclude("append", "delete-target-dir")
     arguments.number("num-mappers", _USUAL_MAPPERS, _MOST_MAPPERS)
+    if "direct" in arguments:
+        warn("--direct has no effect: values are written as without it, not as by a dump tool.")
     conf = arguments.conf
     if "compress" in arguments or "compression-codec" in arguments:
         codec = conf[f"{_COMPRESS}.codec"] if conf.is_set(f"{_COMPRESS}.codec") else "gzip"

@@ -12,13 +12,21 @@ import time
 from collections.abc import Callable
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Kind
 
 _BOOLEANS = {b"0": b"false", b"f": b"false", b"1": b"true", b"t": b"true"}
 _ZERO_DATE = b"0000-00-00"  # MySQL's, which Sqoop turns into NULL
 _TIMESTAMP = re.compile(rb"(\d{4,}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.(\d+))?([+-][\d:]+)?")
-_WHOLE_SECONDS = {10: b" ", 16: b":", 19: SEPARATOR}  # what stands where, in `2013-07-25 00:00:00`
+_WHOLE_SECONDS, _TENTHS = len("2013-07-25 00:00:00"), len("2013-07-25 00:00:00.0")
+_ORDINARY_TIMESTAMPS = re.compile(
+    rb"(?:[12]\d\d\d-..-.. ..:..:..(?:\.\d+|)%s|%s)*" % (SEPARATOR, NULL + SEPARATOR)
+)
+_ORDINARY_NUMBERS = re.compile(
+    rb"(?:(?:-?(?:[1-9]\d{0,6}|0(?!\.000))(?:\.\d{1,19}(?<!0)|\.0)?|%s)%s)*" % (NULL, SEPARATOR)
+)
+_POINT = ord(".")
 _SINGLE = struct.Struct("f")
 
 
@@ -48,6 +56,14 @@ def _double(cell: bytes) -> bytes:
     return f"{mantissa}{'' if '.' in mantissa else '.0'}E{int(exponent)}".encode()
 
 
+def _doubles(cells: Cells) -> Cells:
+    """Databases, too, use the fewest digits, so an ordinary number lacks at most its `.0`."""
+    if _ORDINARY_NUMBERS.fullmatch(SEPARATOR.join(cells) + SEPARATOR):
+        return [cell if _POINT in cell or cell == NULL else cell + b".0" for cell in cells]
+    return _each(_double)(cells)
+
+
+@lru_cache(maxsize=1 << 15)
 def _float(cell: bytes) -> bytes:
     """As Float.toString: the fewest digits that give the same 32 bits."""
     number = float(cell)
@@ -82,13 +98,13 @@ def _timestamp(cell: bytes) -> bytes:
 
 
 def _timestamps(cells: Cells) -> Cells:
-    joined = SEPARATOR.join(cells) + SEPARATOR
-    present, count = joined.replace(NULL + SEPARATOR, b""), len(cells) - joined.count(NULL)
-    in_whole_seconds = all(present[place::20] == mark * count for place, mark in _WHOLE_SECONDS.items())
-    if not in_whole_seconds or _ZERO_DATE in present:
+    """A column of ordinary ones needs no call for each, and takes a fifth of the time."""
+    if not _ORDINARY_TIMESTAMPS.fullmatch(SEPARATOR.join(cells) + SEPARATOR):
         return _each(_timestamp)(cells)
-    # The usual case, at a tenth of the cost.
-    return joined.replace(SEPARATOR, b".0" + SEPARATOR).replace(NULL + b".0", NULL).split(SEPARATOR)[:-1]
+    return [
+        cell + b".0" if len(cell) == _WHOLE_SECONDS else cell[:_TENTHS] + cell[_TENTHS:].rstrip(b"0")
+        for cell in cells
+    ]
 
 
 def _instant(cell: bytes) -> bytes:
@@ -125,7 +141,7 @@ def _binary(cell: bytes) -> bytes:
 _BY_KIND: dict[Kind, Callable[[Cells], Cells]] = {
     Kind.DECIMAL: _decimals,
     Kind.FLOAT: _each(_float),
-    Kind.DOUBLE: _each(_double),
+    Kind.DOUBLE: _doubles,
     Kind.BOOLEAN: lambda cells: list(map(_BOOLEANS.get, cells, cells)),
     Kind.DATE: _dates,
     Kind.TIME: _each(_time),

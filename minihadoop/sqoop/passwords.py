@@ -12,7 +12,7 @@ from minihadoop.sqoop.arguments import Arguments, option_name
 
 _PIPE_VARIABLE = "MINIHADOOP_SQOOP_ARGUMENTS"
 _MASK = "********"
-_HOLDS_PASSWORD = re.compile(r"password\w*\s*=|//.*:.*@|identified\s+by|password\s+'", re.IGNORECASE)
+_HOLDS_PASSWORD = re.compile(r"password\w*\s*=|//[^/:]*:[^/]*@|identified\s+by|password\s+'", re.IGNORECASE)
 _PIPE_BYTES = 16_000  # what a pipe holds with nobody reading, on every system
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from datetime import datetime
@@ -49,6 +50,11 @@ def _boolean(text: str) -> bool | int:
     return bool(number) if number in (0, 1) else number
 
 
+def _double(text: str) -> float | str:
+    number = float(_matching(_NUMBER, text)[0])
+    return text if math.isnan(number) else number  # SQLite would turn the number NaN into NULL
+
+
 def _moment(text: str) -> str:
     _matching(_MOMENT, text)
     return text.removesuffix(".0")  # which SQLite would store, and compare, as part of the text
@@ -67,7 +73,7 @@ _PARSERS: dict[Kind, tuple[Callable[[str], Any], str]] = {
     Kind.INTEGER: (lambda text: int(_matching(_WHOLE, text)[1]), "a whole number"),
     Kind.DECIMAL: (lambda text: _matching(_NUMBER, text)[0], "a number such as 1234.5"),
     Kind.FLOAT: (lambda text: _matching(_NUMBER, text)[0], "a number such as 1234.5"),
-    Kind.DOUBLE: (lambda text: float(_matching(_NUMBER, text)[0]), "a number such as 1234.5"),
+    Kind.DOUBLE: (_double, "a number such as 1234.5"),
     Kind.BOOLEAN: (_boolean, "true or false"),
     Kind.DATE: (_moment, "a date such as 2013-07-25"),
     Kind.TIME: (lambda text: _matching(_CLOCK, text)[0], "a time such as 13:45:00"),

@@ -4,6 +4,7 @@ import re
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,12 @@ import pytest
 from tests.sqoop.files import write
 from tests.sqoop.servers import PASSWORD, USER
 from tests.support import wait_for
+
+
+def written_files(folder):
+    for path in folder.rglob("*"):
+        with suppress(IsADirectoryError, FileNotFoundError):
+            yield path.read_bytes()
 
 
 def test_a_password_comes_from_a_file_a_pipe_or_the_url(served, mh):
@@ -60,11 +67,12 @@ def test_the_password_is_in_no_command_line_log_or_record(postgres, mh, private_
     for pid in family:
         family += map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
     seen = [Path(f"/proc/{pid}/{name}").read_bytes() for pid in family for name in ("cmdline", "environ")]
+    seen += written_files(private_home)
     postgres.execute("SELECT pg_advisory_unlock(1)")
     seen.append(process.stdout.read().encode())
     assert process.wait() == 0 and len(family) > 1
     assert mh("fs -cat t/part-m-00000").stdout == "1\n"
-    seen += [path.read_bytes() for path in private_home.rglob("*") if path.is_file()]
+    seen += written_files(private_home)
     assert not any(b"55 w" in text for text in seen)
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from minihadoop.sqoop.columns import NULL, Column, Kind
 from minihadoop.sqoop.delimiters import Delimiters
+from minihadoop.sqoop.java_text import java_text
 from minihadoop.sqoop.line_reader import LineReader
 from minihadoop.sqoop.line_writer import LineWriter
 from tests.sqoop.files import text
@@ -117,8 +118,10 @@ def test_mysqls_zero_dates_become_null(mysql, sqoop):
 
 
 def test_a_mysql_row_beyond_the_packet_limit_is_an_error(mysql, sqoop):
-    mysql.execute("CREATE TABLE t (a LONGBLOB)", "INSERT INTO t VALUES (REPEAT('x', 9000000))")
+    mysql.execute("CREATE TABLE t (a LONGBLOB, b INT)", "INSERT INTO t VALUES (REPEAT('x', 9000000), 1)")
     assert "max_allowed_packet" in sqoop(mysql, "import --table t -m 1", fails=True)
+    sqoop(mysql, "import --target-dir q -m 1 -e 'SELECT * FROM t WHERE $CONDITIONS'")
+    assert text("q") == "78 " * 8_999_999 + "78,1\n"
 
 
 def test_rows_of_every_length_cross_mysqls_buffers_intact(mysql, sqoop):
@@ -253,3 +256,44 @@ def test_whatever_is_written_without_a_warning_is_read_back(delimiters):
             ] == rows
             checked += 1
     assert checked == 3000 if delimiters.unprotected else checked > 1000
+
+
+def test_doubles_survive_to_the_last_bit(db, sqoop):
+    chance = random.Random(3)
+    numbers = [
+        0.1 + 0.2,
+        1e7,
+        0.001,
+        1e-300,
+        1.7976931348623157e308,
+        *(chance.uniform(-9, 9) for _ in range(200)),
+    ]
+    lines = round_trip(db, sqoop, "id INT, x DOUBLE PRECISION", enumerate(numbers)).splitlines()
+    assert lines[:5] == [
+        "0,0.30000000000000004",
+        "1,1.0E7",
+        "2,0.001",
+        "3,1.0E-300",
+        "4,1.7976931348623157E308",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("kind", "cells", "odd"),
+    [
+        (Kind.DOUBLE, {b"5": b"5.0", b"-0.25": b"-0.25", b"0": b"0.0", b"9999999.5": b"9999999.5"}, b"1e+20"),
+        (Kind.DOUBLE, {b"1.50": b"1.5", b"2.00": b"2.0", b"0.0005": b"5.0E-4"}, b"NaN"),
+        (
+            Kind.TIMESTAMP,
+            {
+                b"2020-01-10 10:00:00": b"2020-01-10 10:00:00.0",
+                b"2020-01-10 10:00:00.000": b"2020-01-10 10:00:00.0",
+                b"2020-01-10 10:00:00.010": b"2020-01-10 10:00:00.01",
+            },
+            b"infinity",
+        ),
+    ],
+)
+def test_a_value_is_spelt_the_same_whatever_is_beside_it(kind, cells, odd):
+    for cell, expected in cells.items():
+        assert java_text([cell, NULL], kind) == java_text([cell, NULL, odd], kind)[:2] == [expected, NULL]

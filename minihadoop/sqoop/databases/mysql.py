@@ -42,11 +42,11 @@ _BINARY_CHARSET = 63
 
 # What makes the server spell a column as `Cells` are. A FLOAT on its own is cut to six digits.
 _SPELLINGS = {
-    Kind.TEXT: "CONVERT({} USING utf8mb4)",
-    Kind.BINARY: "HEX({})",
-    Kind.FLOAT: "{} + 0e0",
-    Kind.INTEGER: "{} + 0",
-    Kind.BOOLEAN: "{} + 0",
+    Kind.TEXT: "IFNULL(CONVERT({name} USING utf8mb4), {null})",
+    Kind.BINARY: "IF({name} IS NULL, {null}, HEX({name}))",
+    Kind.FLOAT: "IFNULL({name} + 0e0, {null})",
+    Kind.INTEGER: "IFNULL({name} + 0, {null})",
+    Kind.BOOLEAN: "IFNULL({name} + 0, {null})",
 }
 _STRICT = "SET sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO')"
 _ENGINE_WITHOUT_TRANSACTIONS = """
@@ -160,18 +160,21 @@ class MySQL(Database):
 
     def read_table(self, select: sa.Select[Any], columns: Sequence[Column]) -> Iterator[list[Cells]]:
         """The server joins each row's cells, which leaves PyMySQL one value a row to take apart."""
-        cells = []
-        for column in columns:
-            name = "`{}`".format(column.name.replace("`", "``"))
-            spelling = _SPELLINGS.get(column.kind, "{}").format(name)
-            cells.append(f"IF({name} <=> NULL, x'{NULL.hex()}', CAST({spelling} AS BINARY))")
-        row = "CONCAT({})".format(f", x'{SEPARATOR.hex()}', ".join(cells))
-        for rows in single_values(self._run(*self.compile(select.with_only_columns(sa.literal_column(row))))):
-            if None in rows:
+        cells = (
+            _SPELLINGS.get(column.kind, "IFNULL({name}, {null})").format(
+                name="`{}`".format(column.name.replace("`", "``")), null=_binary(NULL)
+            )
+            for column in columns
+        )
+        row: sa.ColumnClause[Any] = sa.literal_column(f"CONCAT_WS({_binary(SEPARATOR)}, {', '.join(cells)})")
+        for rows in single_values(self._run(*self.compile(select.with_only_columns(row)))):
+            # What the server cannot fit in a packet becomes NULL, and CONCAT_WS leaves out a NULL.
+            flat = [] if None in rows else SEPARATOR.join(rows).split(SEPARATOR)
+            if len(flat) != len(rows) * len(columns):
                 raise MinihadoopError(
-                    "A row is larger than the server's max_allowed_packet. Raise that setting."
+                    "A row is larger than the server's max_allowed_packet, or holds text that is not valid."
                 )
-            yield deal(SEPARATOR.join(rows).split(SEPARATOR), len(columns))
+            yield deal(flat, len(columns))
 
     def evaluate(self, sql: str) -> Result:
         self.driver.autocommit(True)
@@ -191,6 +194,10 @@ class MySQL(Database):
                 f"The table {table} uses {engine}, which cannot undo a failed export. "
                 f"Change that first, with: ALTER TABLE {table} ENGINE=InnoDB"
             )
+
+
+def _binary(mark: bytes) -> str:
+    return f"CAST(x'{mark.hex()}' AS BINARY)"
 
 
 def _fields(cursor: Any) -> list[Any]:

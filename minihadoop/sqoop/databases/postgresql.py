@@ -37,8 +37,10 @@ _WIDTHS = {
 _WIDTHS_BY_OID = {psycopg.postgres.types[name].oid: width for name, width in _WIDTHS.items()}
 
 _SPELLING = "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex"
-_COPY_SEPARATORS = bytes.maketrans(b"\t\n", SEPARATOR * 2)
-_COPY_ESCAPES = {b"N": NULL, b"t": b"\t", b"n": b"\n", b"r": b"\r", b"b": b"\b", b"f": b"\f", b"v": b"\v"}
+# COPY escapes a backspace in a value, so one can stand for NULL. A single byte is quicker to replace.
+_COPY = "COPY ({}\n) TO STDOUT (NULL E'\\b')"
+_COPY_MARKS = bytes.maketrans(b"\t\n\b", SEPARATOR * 2 + NULL)
+_COPY_ESCAPES = {b"t": b"\t", b"n": b"\n", b"r": b"\r", b"b": b"\b", b"f": b"\f", b"v": b"\v"}
 _BACKSLASH = b"\xfd"  # like NULL, never part of UTF-8
 
 
@@ -105,14 +107,12 @@ class PostgreSQL(Database):
 
     def read(self, statement: Statement) -> Iterator[list[Cells]]:
         # COPY takes no parameters, so psycopg binds them on this side.
-        command = psycopg.ClientCursor(self.driver).mogrify(
-            f"COPY ({statement.sql}\n) TO STDOUT", statement.values
-        )
+        command = psycopg.ClientCursor(self.driver).mogrify(_COPY.format(statement.sql), statement.values)
         for lines in _copy_out(self.driver.pgconn, command.encode()):
             yield _columns(lines)
 
 
-def _copy_out(link: Any, command: bytes) -> Iterator[list[bytes]]:
+def _copy_out(link: Any, command: bytes) -> Iterator[bytes]:
     """COPY's lines, straight from libpq: 0.22 s a million, where psycopg's `Copy` takes 0.66 s."""
     link.send_query(command)
     with selectors.DefaultSelector() as selector:
@@ -131,15 +131,14 @@ def _copy_out(link: Any, command: bytes) -> Iterator[list[bytes]]:
             return result
 
         next_result()
-        lines, filled, next_line = [], 0, link.get_copy_data
+        lines, next_line = bytearray(), link.get_copy_data
         while True:
             size, line = next_line(1)
             if size > 0:
-                lines.append(line)
-                filled += size
-                if filled > BATCH_BYTES:
-                    yield lines
-                    lines, filled = [], 0
+                lines += line
+                if len(lines) > BATCH_BYTES:
+                    yield bytes(lines)
+                    lines.clear()
             elif size == 0:
                 receive()
             else:
@@ -147,11 +146,11 @@ def _copy_out(link: Any, command: bytes) -> Iterator[list[bytes]]:
         while next_result():
             pass
     if lines:
-        yield lines
+        yield bytes(lines)
 
 
-def _columns(lines: list[bytes]) -> list[Cells]:
-    text = b"".join(lines).translate(_COPY_SEPARATORS)
+def _columns(lines: bytes) -> list[Cells]:
+    text = lines.translate(_COPY_MARKS)
     if b"\\" in text:
         text = text.replace(b"\\\\", _BACKSLASH)
         for letter, meaning in _COPY_ESCAPES.items():
@@ -160,4 +159,4 @@ def _columns(lines: list[bytes]) -> list[Cells]:
         text = text.replace(_BACKSLASH, b"\\")
     cells = text.split(SEPARATOR)
     cells.pop()
-    return deal(cells, len(cells) // len(lines))
+    return deal(cells, lines.count(b"\t", 0, lines.index(b"\n")) + 1)
