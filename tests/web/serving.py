@@ -11,6 +11,8 @@ import requests
 
 from minihadoop.core.config import Configuration
 from minihadoop.fs.hdfs import StoreFileSystem
+from minihadoop.runtime.recorder import Recorder
+from minihadoop.runtime.records import SUCCEEDED, AttemptRecord
 
 
 class Served(NamedTuple):
@@ -87,3 +89,14 @@ def lab_job(name, *texts, options=()):
 
 def job_id_in(log):
     return next(match[1] for line in log if (match := re.search(r"Running job: (\S+)", line)))
+
+
+def past_job(name, state=SUCCEEDED, attempts=(), **fields):
+    """Each attempt is given as its id's ending, start, end and counters."""
+    with Recorder(Configuration(), name, "pseudo") as recorder:
+        job = recorder.record._replace(state=state, started_ms=1000, finished_ms=2000, **fields)
+        recorder.save(job)
+        for ending, start, end, counters in attempts:
+            name = f"attempt{job.id[3:]}_{ending}"
+            recorder.add_attempt(AttemptRecord(name, SUCCEEDED, start, end, counters=counters))
+    return job.id

@@ -4,25 +4,12 @@ from pathlib import Path
 import requests
 from playwright.sync_api import expect
 
-from minihadoop.core.config import Configuration
-from minihadoop.runtime.recorder import Recorder
-from minihadoop.runtime.records import FAILED, SUCCEEDED, AttemptRecord, JobFolder
+from minihadoop.runtime.records import FAILED, SUCCEEDED, JobFolder
 from tests.support import wait_for
 from tests.web.lab_job import MARKUP
-from tests.web.serving import job_id_in, lab_job, start_server
+from tests.web.serving import job_id_in, lab_job, past_job, start_server
 
 expect.set_options(timeout=30_000)
-
-
-def past_job(name, state=SUCCEEDED, attempts=(), **fields):
-    """Each attempt is given as its id's ending, start, end and counters."""
-    with Recorder(Configuration(), name, "pseudo") as recorder:
-        job = recorder.record._replace(state=state, started_ms=1000, finished_ms=2000, **fields)
-        recorder.save(job)
-        for ending, start, end, counters in attempts:
-            name = f"attempt{job.id[3:]}_{ending}"
-            recorder.add_attempt(AttemptRecord(name, SUCCEEDED, start, end, counters=counters))
-    return job.id
 
 
 def test_from_the_job_list_to_a_failed_attempts_logs_and_to_an_output_file(mh, page):
