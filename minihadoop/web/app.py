@@ -7,7 +7,7 @@ from collections.abc import Collection
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.routing import Mount
+from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -15,12 +15,13 @@ from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.web import datanode_pages, file_pages, job_api, job_pages, task_pages
 from minihadoop.web.guard import Guard
-from minihadoop.web.pages import error_page, no_token_page
+from minihadoop.web.pages import error_page, front_page, no_token_page, redirect
 from minihadoop.web.webhdfs import WebHdfs, is_webhdfs
 
 
 def build_app(conf: Configuration, token: str | None, host_names: Collection[str]) -> ASGIApp:
     routes = [
+        Route("/", lambda request: redirect(request, front_page(request))),
         *job_pages.ROUTES,
         *task_pages.ROUTES,
         *job_api.ROUTES,

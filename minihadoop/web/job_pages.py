@@ -125,7 +125,7 @@ ROUTES = [
     # The addresses that tutorials give.
     *(
         Route(path, lambda request: redirect(request, "/jobs"))
-        for path in ("/", "/jobs/", "/jobtracker.jsp", "/cluster", "/cluster/apps", "/jobhistory")
+        for path in ("/jobs/", "/jobtracker.jsp", "/cluster", "/cluster/apps", "/jobhistory")
     ),
     Route("/jobdetails.jsp", _to_job(lambda request: Parameters(request.scope)["jobid"])),
     Route("/cluster/app/{id}", _to_job(lambda request: request.path_params["id"])),

@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from minihadoop.core.errors import describe
+from minihadoop.core.server_address import running_server
 from minihadoop.fs.base import FileStatus
 from minihadoop.runtime.records import UnknownJob
 from minihadoop.store.sizes import human_size
@@ -22,6 +23,7 @@ from minihadoop.store.sizes import human_size
 NAVIGATION = {"Jobs": "/jobs", "Files": "/files/", "Datanodes": "/datanodes"}
 
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
+_NAMENODE_PORTS = (":9870", ":50070")
 _YEAR_9999 = 253402214400
 _HTTP_STATUSES = {
     errno.ENOENT: 404,
@@ -86,5 +88,14 @@ def error_page(request: Request, error: Exception) -> Response:
     return render(request, "error.html", code, heading=HTTPStatus(code).phrase, message=message)
 
 
+def front_page(request: Request) -> str:
+    """All ports serve one site, but tutorials expect files on the NameNode's."""
+    return "/files/" if request.headers["host"].endswith(_NAMENODE_PORTS) else "/jobs"
+
+
 def no_token_page(request: Request) -> Response:
-    return render(request, "no_token.html", 401)
+    """A browser that has not signed in on this port may have done so on the first, which the link names."""
+    server, port, first_port = running_server(), request.headers["host"].rpartition(":")[2], ""
+    if server and any(origin.endswith(f":{port}") for origin in server.origins):
+        first_port = server.url.rpartition(":")[2]
+    return render(request, "no_token.html", 401, first_port=first_port, front=front_page(request))

@@ -54,6 +54,8 @@ def test_fs_and_a_jobs_input_and_output_are_on_the_lab_machine(laptop):
     laptop("fs -put text")
     laptop("jar", PROJECT / "jobs/wordcount.py", "text", "out")
     assert laptop("fs -cat out/part*").stdout == "a\t1\nb\t2\n"
+    assert "Total jobs:0" in laptop("job -list all").stdout
+    assert "Total jobs:1" in laptop("job -jt local -list all").stdout
     assert get("/user/cloudera/out/part-r-00000") == b"a\t1\nb\t2\n"
 
 

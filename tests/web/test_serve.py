@@ -1,9 +1,10 @@
+import signal
 import socket
 
 import pytest
 import requests
 
-from minihadoop.core.server_address import server_url
+from minihadoop.core.server_address import running_server, server_url
 from tests.web.serving import link_in, start_server
 
 
@@ -30,6 +31,38 @@ def test_background_is_idempotent_and_stop_ends_it(mh, background, private_home)
     with pytest.raises(requests.ConnectionError):
         requests.get(url)
     assert mh("serve --stop").stdout == "No server is running.\n"
+
+
+def test_one_link_signs_a_browser_in_on_every_port(background, page):
+    url, token = background("0,0")
+    second = running_server().origins[1]
+    page.goto(f"{second}/datanodes")
+    page.wait_for_url(f"{url}/datanodes")
+    assert "minihadoop serve" in page.inner_text("main")
+    page.goto(f"{url}/?token={token}")
+    page.goto(f"{second}/datanodes")
+    page.get_by_role("heading", name="Datanodes").wait_for()
+
+
+def test_the_namenodes_ports_open_on_the_files(server):
+    for host, front in [("localhost:9870", "/files/"), ("localhost:8088", "/jobs")]:
+        assert server.get("/", headers={"Host": host}, allow_redirects=False).headers["Location"] == front
+
+
+def test_ctrl_c_ends_it_quietly(mh):
+    process = mh.start("serve --port 0")
+    requests.get(link_in("".join(process.stdout.readline() for _ in range(3)))[0])
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=30)[1] == ""
+    assert server_url() is None
+
+
+def test_it_goes_on_serving_after_the_store_is_formatted(mh, server):
+    server.op("PUT", "/old", "CREATE", b"old").raise_for_status()
+    mh("namenode -format -force")
+    assert server.op("GET", "/old", "OPEN").status_code == 404
+    server.op("PUT", "/new", "CREATE", b"new").raise_for_status()
+    assert mh("fs -cat /new").stdout == "new"
 
 
 def test_a_taken_port_is_left_for_a_free_one_unless_it_was_asked_for(mh, background):

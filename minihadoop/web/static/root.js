@@ -1,11 +1,15 @@
 // The cookie works only below the path that the token's link led to. Storage, unlike a cookie, belongs to one
 // port, so that path is kept there, and plain addresses such as a job's tracking URL are sent on to it.
 {
-  const { root, refused } = document.documentElement.dataset;
+  const { root, refused, firstPort, front } = document.documentElement.dataset;
   const known = localStorage.getItem("root");
+  const path = location.pathname.slice(root.length);
+  const page = (path === "/" ? front : path) + location.search + location.hash;
   if (refused === undefined) {
     if (root) localStorage.setItem("root", root);
   } else if (known && known !== root) {
-    location.replace(known + location.pathname.slice(root.length) + location.search + location.hash);
+    location.replace(known + page);
+  } else if (firstPort && firstPort !== location.port) {
+    location.replace(`//${location.hostname}:${firstPort}${page}`);
   }
 }
