@@ -45,7 +45,8 @@ class Follower:
                 next_round = time.monotonic() + _ROUND_SECONDS
             if self._stopped:
                 return 1
-        return jvm.wait()
+        # A task that calls System.exit(0) must not pass for a success.
+        return jvm.wait() or int(not all(job.has_done_its_tasks() for job in self._running()))
 
     def __enter__(self) -> Follower:
         return self

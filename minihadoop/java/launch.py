@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from typing import NoReturn
+from urllib.parse import quote
 
 from minihadoop.core.config import Configuration, load_configuration
 from minihadoop.core.errors import ConfigurationError, require_extra, warn
@@ -16,7 +17,7 @@ from minihadoop.java.cache import ClassArchive, build_class_path
 from minihadoop.java.events import LOG_SETTINGS
 from minihadoop.java.follower import Follower
 from minihadoop.java.jars import hadoop_jars, with_users_classes
-from minihadoop.java.jdk import find_jdk
+from minihadoop.java.jdk import Jdk, find_jdk
 from minihadoop.java.jvm import Jvm
 from minihadoop.java.program import Program, options_for_java, program_in_jar, split_options
 from minihadoop.runtime.modes import DASK, mode_of
@@ -26,10 +27,10 @@ from minihadoop.web.private import private_endpoint
 _JVM_OPTIONS = [
     "-XX:-UsePerfData",
     "-Djava.net.preferIPv4Stack=true",
-    "-Dlog4j1.compatibility=true",
     "-Dlog4j2.disableJmx=true",
     "-Dlog4j2.shutdownHookEnabled=false",  # a job's failure may be logged while the program exits
 ]
+_NO_WARNINGS_SINCE_24 = ["--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"]
 
 
 def run_jar(path: str, args: list[str]) -> int:
@@ -64,12 +65,12 @@ def _run(program: Program) -> int:
         command = [
             jdk.program("java"),
             *(archive.jvm_options() if conf.get_bool("minihadoop.java.share.classes") else []),
-            f"-Dlog4j.configuration=file:{LOG_SETTINGS}",
+            f"-Dlog4j.configuration=file:{quote(LOG_SETTINGS)}",
             f"-Djava.io.tmpdir={scratch}",
-            *_jvm_options(),
+            *_jvm_options(jdk),
             *("-cp", with_users_classes([*jars, site.site_folder(scratch)], *_libjars(conf), *here)),
             *program.start,
-            *options_for_java(options, site.site_folder(scratch)),
+            *options_for_java(options, scratch),
             *rest,
         ]
         with (
@@ -86,7 +87,7 @@ def _run(program: Program) -> int:
     return code
 
 
-def _jvm_options() -> list[str]:
+def _jvm_options(jdk: Jdk) -> list[str]:
     theirs = []
     if heap := os.environ.get("HADOOP_HEAPSIZE_MAX") or os.environ.get("HADOOP_HEAPSIZE"):
         theirs.append(f"-Xmx{heap}m" if heap.isdecimal() else f"-Xmx{heap}")
@@ -94,7 +95,8 @@ def _jvm_options() -> list[str]:
         theirs += os.environ.get(variable, "").split()
     # A JVM refuses to start with two collectors.
     chosen = any(option.startswith("-XX:+Use") and option.endswith("GC") for option in theirs)
-    return [*_JVM_OPTIONS, *([] if chosen else ["-XX:+UseSerialGC"]), *theirs]
+    quiet = _NO_WARNINGS_SINCE_24 if (jdk.version() or 0) >= 24 else []
+    return [*_JVM_OPTIONS, *quiet, *([] if chosen else ["-XX:+UseSerialGC"]), *theirs]
 
 
 def _libjars(conf: Configuration) -> list[str]:

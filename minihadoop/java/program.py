@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+import tempfile
 import zipfile
 from difflib import get_close_matches
 from typing import NamedTuple
+from urllib.parse import quote
 
 from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError, UsageError
 from minihadoop.core.options import GENERIC_OPTIONS, parse_generic_options, plain_dash
-from minihadoop.java.site import FRAMEWORK, is_local_uri
+from minihadoop.java.site import FRAMEWORK, is_local_uri, site_folder
 
 
 class Program(NamedTuple):
@@ -49,20 +51,33 @@ def split_options(args: list[str]) -> tuple[Configuration, list[str], list[str]]
     return conf, args[: len(args) - len(rest)], rest
 
 
-def options_for_java(options: list[str], site_folder: str) -> list[str]:
+def options_for_java(options: list[str], scratch: str) -> list[str]:
     """Reword what Java would misread: a slide's dash, a YAML file, and a framework that it lacks."""
     words, given = [], iter(options)
     for word in map(plain_dash, given):
         flag, value = (word, next(given)) if word in GENERIC_OPTIONS else ("-D", word[2:])
         if flag == "-conf":
-            value = os.path.join(site_folder, "core-site.xml")  # it holds that file's settings
+            value = os.path.join(site_folder(scratch), "core-site.xml")  # it holds that file's settings
         elif flag in ("-files", "-archives"):
-            value = ",".join(filter(is_local_uri, value.split(",")))  # and the other side files
+            local = filter(is_local_uri, value.split(","))  # the site file has the others
+            value = ",".join(_without_spaces(each, scratch) for each in local)
+        elif flag == "-libjars":
+            value = ",".join(_without_spaces(each, scratch) for each in value.split(","))
         elif value.startswith(f"{FRAMEWORK}="):
             value = f"{FRAMEWORK}=local"
         if value:
             words += [flag, value] if word == flag else [flag + value]
     return words
+
+
+def _without_spaces(path: str, scratch: str) -> str:
+    """Hadoop parses a side file's whole path as a URI. A link stands in for a folder such as `Big Data`."""
+    folder, name = os.path.split(os.path.abspath(path))
+    if not os.path.isdir(folder) or quote(os.fsencode(folder)) == folder:
+        return path
+    link = os.path.join(tempfile.mkdtemp(dir=scratch), "folder")
+    os.symlink(folder, link)
+    return os.path.join(link, name)
 
 
 def repeats_the_class(program: Program) -> bool:

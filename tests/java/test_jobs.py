@@ -14,6 +14,7 @@ import requests
 from minihadoop.runtime.records import JobFolder, job_records
 from tests.java.support import exists, parts, put
 from tests.support import wait_for
+from tests.web.serving import start_server
 
 
 def log_of(attempt, stream):
@@ -39,6 +40,9 @@ def test_a_job_is_listed_with_its_counters_and_each_tasks_logs(mh, jar):
     assert first.input.endswith("/in/one:0+6")
     assert (log_of(first, "stdout"), log_of(second, "stdout")) == ("out: a cat\n", "out: dog\n")
     assert re.fullmatch(r"err: a cat\n.* INFO course.Talker: log: a cat\n", log_of(first, "stderr"))
+    page = start_server(mh).get(f"/jobs/{job.id}").text
+    assert "talker" in page
+    assert "Map input records" in page
 
 
 def test_in_local_mode_tasks_print_to_the_terminal(mh, jar):
@@ -69,6 +73,11 @@ def test_a_tasks_exception_is_shown_and_the_exit_code_is_the_programs(mh, jar, q
     assert [attempt.state for attempt in attempts] == ["SUCCEEDED", "FAILED", "SUCCEEDED"]
     assert "cannot count then FAIL" in log_of(attempts[1], "stderr")
     assert not exists("out")
+
+
+def test_a_task_that_exits_the_jvm_fails_the_command(mh, jar):
+    put({"in": "EXIT\n"})
+    assert "exited before the job was over" in mh(f"jar {jar} course.Talker in out", code=1).stderr
 
 
 def test_tasks_run_side_by_side_when_asked(mh, jar):

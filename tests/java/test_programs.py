@@ -9,6 +9,7 @@ import pytest
 
 from tests.java.support import parts, put, read
 from tests.support import REFERENCE, needs_shared
+from tests.web.serving import start_server
 
 FILES = {"in/one": "the cat saw the dog\n", "in/two": "a bird saw the cat\r\n", "stop.txt": "the\n"}
 COUNTS = "a\t1\nbird\t1\ncat\t2\ndog\t1\nsaw\t2\nthe\t3\n"
@@ -102,6 +103,14 @@ def test_the_manifest_names_the_class_and_libjars_reach_the_tasks(mh, jar):
     assert parts("out") == {"part-r-00000": COUNTS.replace("the\t3\n", "")}
 
 
+def test_side_files_may_be_in_a_folder_with_spaces(mh, jar, monkeypatch):
+    put({**FILES, **locally({"Big Data/words.txt": "a\nbird\ncat\n"})})
+    monkeypatch.chdir("Big Data")
+    mh(f"jar {jar} StopWords -files words.txt#more in out")
+    assert parts("out") == {"part-r-00000": "dog\t1\nsaw\t2\n"}
+    assert os.listdir() == ["words.txt"]
+
+
 def test_the_filesystem_api_behaves_as_on_hdfs(mh, jar):
     printed = mh("FileApi", env={"HADOOP_CLASSPATH": str(jar), "HADOOP_USER_NAME": "ada"}).stdout
     assert printed.splitlines() == [
@@ -145,9 +154,7 @@ def test_a_damaged_block_is_named_and_never_read(mh, jar, private_home):
     assert "blk_" in result.stderr
 
 
-def test_a_webhdfs_default_file_system_is_used_with_its_token(mh, jar, tmp_path):
-    from tests.web.serving import start_server
-
+def test_a_webhdfs_default_file_system_is_used_with_its_token(mh, jar):
     put(FILES)
     server = start_server(mh)
     options = f"-fs {server.uri} -D minihadoop.web.token={server.token}"

@@ -14,7 +14,7 @@ import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 import org.apache.log4j.Logger;
 
-/** A word count that prints, logs and counts. It throws at the word FAIL and stops for good at HANG. */
+/** A word count that prints, logs and counts. The words FAIL, EXIT and HANG are commands. */
 public class Talker extends Configured implements Tool {
   public static class Words extends Mapper<Object, Text, Text, IntWritable> {
     public void map(Object offset, Text line, Context context) throws IOException, InterruptedException {
@@ -24,6 +24,9 @@ public class Talker extends Configured implements Tool {
       for (String word : line.toString().split(" ")) {
         if (word.equals("FAIL")) {
           throw new IllegalStateException("cannot count " + line);
+        }
+        if (word.equals("EXIT")) {
+          System.exit(0);
         }
         if (word.equals("HANG")) {
           System.out.println("hanging " + ProcessHandle.current().pid() + " "
