@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from minihadoop.runtime.console import log_line
 
 LOG_SETTINGS = os.path.join(os.path.dirname(__file__), "log4j.properties")
 _START, _END, _BETWEEN = b"\x7f<minihadoop>", b"\x7f</minihadoop>", "\x1f"
@@ -29,9 +30,7 @@ class Event(NamedTuple):
 
     def line(self) -> bytes:
         """As Hadoop's own log shows it."""
-        now = time.time()
-        stamp = f"{time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(now))},{int(now % 1 * 1000):03}"
-        return os.fsencode(f"{stamp} {self.level} {self.source}: {self.message}\n{self.trace}")
+        return os.fsencode(f"{log_line(self.message, self.source, self.level)}\n{self.trace}")
 
 
 class EventReader:

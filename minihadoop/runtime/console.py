@@ -19,9 +19,13 @@ _BARS_AFTER, _LINE_EVERY = 0.5, 1.0  # seconds
 
 
 def log(message: str, logger: str = "mapreduce.Job", level: str = "INFO") -> None:
+    say(log_line(message, logger, level))
+
+
+def log_line(message: str, logger: str, level: str) -> str:
     now = time.time()
     stamp = f"{time.strftime('%Y-%m-%d %H:%M:%S', time.localtime(now))},{int(now % 1 * 1000):03d}"
-    say(f"{stamp} {level} {logger}: {message}")
+    return f"{stamp} {level} {logger}: {message}"
 
 
 def say(text: str) -> None:
