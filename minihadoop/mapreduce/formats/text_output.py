@@ -27,20 +27,20 @@ class TextOutput(OutputFormat):
         separator = self.separator or ""
         if type(keys[0]) is str and type(values[0]) is str:
             with suppress(TypeError):  # the join checks the others' types in passing
-                file.write(_encode(_rows([keys, values], separator, "\n")))
+                file.write(_encode(join_rows([keys, values], separator, "\n")))
                 return
         columns = [(column, set(map(type, column))) for column in (keys, values)]
         columns = [(column, kinds) for column, kinds in columns if kinds != {_NONE}]
         if not columns:
             return
         if all(kinds == {bytes} for _, kinds in columns):
-            file.write(_rows([column for column, _ in columns], _encode(separator), b"\n"))
+            file.write(join_rows([column for column, _ in columns], _encode(separator), b"\n"))
         elif any(_NONE in kinds for _, kinds in columns):
             records = ([each for each in pair if each is not None] for pair in zip(keys, values, strict=True))
             file.write(_encode("".join(text_of(record, separator) + "\n" for record in records if record)))
         else:
             fields = [field for column, kinds in columns for field in _fields(column, kinds, separator)]
-            file.write(_encode(_rows(fields, separator, "\n")))
+            file.write(_encode(join_rows(fields, separator, "\n")))
 
 
 def text_of(item: Any, separator: str = "\t") -> str:
@@ -63,7 +63,7 @@ def _fields(column: Sequence[Any], kinds: set[type], separator: str) -> list[Seq
     return [[text_of(item, separator) for item in column]]
 
 
-def _rows(fields: list[Sequence[Any]], separator: Any, end: Any) -> Any:
+def join_rows(fields: list[Sequence[Any]], separator: Any, end: Any) -> Any:
     """One join for the whole batch: a join for each line takes three times as long."""
     width = 2 * len(fields)
     cells = [*[separator] * (width - 1), end] * len(fields[0])
