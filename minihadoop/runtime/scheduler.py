@@ -91,7 +91,8 @@ class Scheduler:
         return {
             attempt: f"Timed out after {limit / 1000:g} secs without reading, writing or reporting progress"
             + (f", at:\n  {where}" if (where := self._whereabouts.get(attempt)) else ".")
-            + "\nIf it is only slow, call context.progress() or raise mapreduce.task.timeout."
+            + "\nIf it is only slow, call context.progress() or raise mapreduce.task.timeout. "
+            "A Streaming program can print a reporter:status: line to stderr."
             for attempt, last in self._last_sign.items()
             if limit and now - last > limit
         }
