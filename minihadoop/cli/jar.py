@@ -31,7 +31,7 @@ def run(args: list[str]) -> int:
     if bundles.is_named_like(bundle, "streaming"):
         from minihadoop.cli.main import dispatch
 
-        return dispatch(["streaming", *_without_more_matches(rest, "streaming")])
+        return dispatch(["streaming", *given[: -len(args)], *_without_more_matches(rest, "streaming")])
     if bundles.is_java_jar(bundle):
         from minihadoop.java.launch import run_jar
 
