@@ -74,8 +74,10 @@ class Guard:
         )
         if headers.get("origin", origin).lower() != origin or embedded:
             return _refuse(403, "Requests from another origin are refused.")
-        if ".." in request.scope["path"].split("/"):
-            return _refuse(400, "A path with .. in it is refused.", "java.lang.IllegalArgumentException")
+        if ".." in request.scope["path"].split("/") or "\0" in request.scope["path"]:
+            return _refuse(
+                400, "A path with .. or NUL in it is refused.", "java.lang.IllegalArgumentException"
+            )
         return None
 
     def _is_our_host(self, host: str) -> bool:

@@ -53,12 +53,14 @@ def job_list(request: Request) -> Response:
 
 def _ended_jobs(state: str, before: str) -> Iterator[JobRecord]:
     """Newest first, reading no more records than are asked for."""
-    for job_id in reversed(job_ids()):
-        if not ids.is_job_id(before) or ids.job_order(job_id) < ids.job_order(before):
-            with suppress(UnknownJob):
-                record = JobFolder(job_id).record()
-                if record.state != RUNNING and state in ("", record.state):
-                    yield record
+    known = job_ids()
+    if before:  # if history has dropped that job, it has dropped the older ones too
+        known = known[: known.index(before)] if before in known else []
+    for job_id in reversed(known):
+        with suppress(UnknownJob):
+            record = JobFolder(job_id).record()
+            if record.state != RUNNING and state in ("", record.state):
+                yield record
 
 
 def job_details(request: Request) -> Response:

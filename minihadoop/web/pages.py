@@ -31,6 +31,7 @@ _HTTP_STATUSES = {
     errno.EACCES: 403,
     errno.EINVAL: 400,
     errno.EISDIR: 400,
+    errno.ENAMETOOLONG: 400,
 }
 
 

@@ -70,6 +70,21 @@ def test_a_running_job_advances_on_its_page_and_is_killed_from_it(mh, server, pa
     mh("fs -test -e /slow", code=1)
 
 
+def test_a_log_follows_its_attempt_until_the_submitter_dies(mh, server, page):
+    gate = Path("gate").absolute()
+    submitter = mh.start(*lab_job("slow", f"wait {gate}\n" + "more\n" * 200 + "wait /never\n"))
+    job = job_id_in(submitter.stderr)
+    wait_for(JobFolder(job).attempts)
+    page.goto(f"{server.url}/jobs/{job}/logs/attempt{job[3:]}_m_000000_0.stdout?token={server.token}")
+    expect(page.locator("pre")).to_contain_text("out: wait")
+    gate.touch()
+    expect(page.locator("pre")).to_contain_text("out: wait /never")
+    assert page.locator("pre").evaluate("log => log.scrollTop") > 0
+    submitter.kill()
+    expect(page.locator("h1 .badge")).to_have_text("failed")
+    assert "The process that submitted the job died." in server.get(f"/jobs/{job}").text
+
+
 def test_strangers_and_other_sites_see_no_job_and_kill_none(mh, server):
     job = job_id_in(mh.start(*lab_job("slow", "wait /never\n")).stderr)
     log = f"attempt{job[3:]}_m_000000_0.stdout"
@@ -147,5 +162,7 @@ def test_unknown_jobs_tasks_and_logs_are_not_found(server):
     assert server.get(f"/jobs/{job}").ok
     for path in ("job_1_9", "x", f"{job}/tasks/x", f"{job}/logs/x.stdout", f"{job}/download/x.stdout"):
         assert server.get(f"/jobs/{path}").status_code == 404
+    for path in (f"{job}/download/a%00.stdout", "job_1_" + "9" * 400):
+        assert server.get(f"/jobs/{path}").status_code == 400
     moved = server.get(f"/cluster/app/application{job[3:]}", allow_redirects=False)
     assert moved.headers["Location"] == f"/jobs/{job}"
