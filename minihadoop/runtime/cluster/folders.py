@@ -19,6 +19,10 @@ fs.defaultFS: swebhdfs://{head}:{files_port}
 minihadoop.web.token.file: ${{conf.dir}}/token
 minihadoop.web.ca.file: ${{conf.dir}}/ca.pem
 """
+_HEAD_ONLY = """
+# The file server answers to this name, whatever the machine calls itself.
+minihadoop.web.hosts: "{head}"
+"""
 _MAPRED_SITE = f"""\
 # Tasks run on the cluster's workers. The certificate lets this machine run any code there.
 mapreduce.framework.name: dask
@@ -41,8 +45,9 @@ def make_folders(parent: str, head: str, port: int, files_port: int) -> None:
     shown = f"[{host}]" if ":" in host else host
     for role in ROLES:
         certificate, key = authority.issue(role, [host] if role == "head" else [])
+        core_site = _CORE_SITE + _HEAD_ONLY * (role == "head")
         files = {
-            "core-site.yaml": _CORE_SITE.format(head=shown, files_port=files_port).encode(),
+            "core-site.yaml": core_site.format(head=shown, files_port=files_port).encode(),
             "mapred-site.yaml": _MAPRED_SITE.format(head=shown, port=port).encode(),
             "ca.pem": authority.certificate,
             "cert.pem": certificate,

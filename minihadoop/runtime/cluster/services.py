@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import signal
+import warnings
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
@@ -50,6 +51,7 @@ def run_scheduler(conf: Configuration, listen_on: str, announce: Callable[[], No
             protocol="tls",
             security=security,
             worker_ttl=conf.get_int(TIMEOUT),
+            plugins=[_Doorman()],
             **_NO_DASHBOARD,
         )
         try:
@@ -62,6 +64,14 @@ def run_scheduler(conf: Configuration, listen_on: str, announce: Callable[[], No
             await scheduler.finished()
 
     _until_stopped(serve())
+
+
+class _Doorman(distributed.SchedulerPlugin):
+    def add_worker(self, scheduler: Any, worker: str) -> None:
+        log(f"{worker} has joined. Workers: {len(scheduler.workers)}", "cluster.Head")
+
+    def remove_worker(self, scheduler: Any, worker: str, **_: Any) -> None:
+        log(f"{worker} has gone. Workers: {len(scheduler.workers)}", "cluster.Head")
 
 
 def run_worker(conf: Configuration, slots: int) -> None:
@@ -108,6 +118,21 @@ def _until_stopped(service: Coroutine[Any, Any, None]) -> None:
         with suppress(asyncio.CancelledError):
             await task
 
-    logging.getLogger("distributed").setLevel(logging.WARNING)
+    _shorten_dask_logs()
     dask.config.set(_DASK_SETTINGS)
     asyncio.run(run())
+
+
+def _shorten_dask_logs() -> None:
+    """Its warnings, a line each: a lost connection is no occasion for a traceback."""
+
+    def without_traceback(record: logging.LogRecord) -> bool:
+        record.exc_info = None
+        return True
+
+    logger = logging.getLogger("distributed")
+    logger.setLevel(logging.WARNING)
+    for handler in logger.handlers:
+        handler.addFilter(without_traceback)
+    logging.getLogger("distributed.worker.state_machine").setLevel(logging.ERROR)
+    warnings.filterwarnings("ignore", "Couldn't detect a suitable IP")  # on a network with no way out

@@ -1,0 +1,147 @@
+"""A real head and real workers, set up with the documented commands."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from minihadoop.mapreduce.counters import JOB
+from minihadoop.runtime.records import JobFolder, job_records
+from tests.support import BIN, Command, wait_for
+
+JOBS = Path(__file__).resolve().parent / "jobs"
+ONE_MACHINE = {"MINIHADOOP_CONF_DIR": ""}
+
+
+def free_ports(count):
+    probes = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
+    ports = [probe.getsockname()[1] for probe in probes]
+    for probe in probes:
+        probe.close()
+    return ports
+
+
+class CommandOn(Command):
+    """`minihadoop` on another host."""
+
+    def __init__(self, prefix):
+        super().__init__()
+        self._prefix = prefix
+
+    def _argv(self, args):
+        return [*self._prefix, *super()._argv(args)]
+
+
+class Cluster:
+    def __init__(self, folder, hosts, hidden):
+        self.folder, self.hosts, self.processes = folder, hosts, {}
+        self._hidden = hidden
+        self.head_address = "head.lab" if hosts else "127.0.0.1"
+        self.port, self.files_port = free_ports(2)
+        self.client = folder / "client"
+
+    def environment(self, name):
+        ours = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("HADOOP_", "MINIHADOOP_"))
+        }
+        home = self.folder / "homes" / name
+        return {**ours, "MINIHADOOP_HOME": str(home), "TMPDIR": str(self.folder / "tmp")}
+
+    def start(self, name, slots=1):
+        """The head, or else a worker. Returns at once."""
+        role = "head" if name == "head" else "worker"
+        hidden = [*self._hidden, self.folder / "tmp", *[self.folder / "homes"] * (role == "worker")]
+        command = [BIN / "minihadoop", "cluster", role, self.folder / role]
+        command += ["--slots", str(slots)] * (role == "worker")
+        with open(self.folder / f"{name}.log", "w") as log:
+            self.processes[name] = subprocess.Popen(
+                [*(self.hosts[name].prefix(hidden) if self.hosts else []), *command],
+                cwd=self.folder,
+                env=self.environment(name),
+                stdout=log,
+                stderr=log,
+            )
+
+    def log(self, name):
+        return (self.folder / f"{name}.log").read_text()
+
+    def wait_until_up(self):
+        def is_up(name):
+            assert self.processes[name].poll() is None, self.log(name)
+            return re.findall("Scheduling|Joined|Lost", self.log(name))[-1:] not in ([], ["Lost"])
+
+        wait_for(lambda: all(map(is_up, self.processes)), 90)
+
+    @contextmanager
+    def killed(self, name):
+        self.processes[name].kill()
+        self.processes[name].wait()
+        try:
+            yield
+        finally:
+            self.start(name)
+            self.wait_until_up()
+
+    def stop(self):
+        for process in self.processes.values():
+            process.terminate()
+        for process in self.processes.values():
+            try:
+                process.wait(20)
+            except subprocess.TimeoutExpired:
+                process.kill()
+        subprocess.run(
+            [BIN / "minihadoop", "serve", "--stop"], env=self.environment("head"), capture_output=True
+        )
+
+
+@contextmanager
+def running_cluster(workers, hosts=None, hidden=(), slots=1, timeout=20):
+    """With `hosts`, each process runs on the one of its name, and cannot see into the `hidden` folders."""
+    cluster = Cluster(Path(tempfile.mkdtemp(prefix="minihadoop-cluster-")), hosts, hidden)
+    try:
+        for name in ("homes", "tmp"):
+            (cluster.folder / name).mkdir()
+        ports = ["--port", cluster.port, "--files-port", cluster.files_port]
+        Command()("cluster", "init", cluster.head_address, "--folder", cluster.folder, *ports)
+        with open(cluster.folder / "head" / "mapred-site.yaml", "a") as site:
+            site.write(f"minihadoop.dask.timeout: {timeout}\n")
+        for name in ("head", *workers):
+            cluster.start(name, slots)
+        cluster.wait_until_up()
+        yield cluster
+    finally:
+        cluster.stop()
+        shutil.rmtree(cluster.folder)
+
+
+def newest_job():
+    return JobFolder(wait_for(lambda: list(job_records()))[-1].id)
+
+
+def attempts_at_the_gate(count):
+    """Wait for that many attempts of jobs/gated.py to be held up."""
+
+    def waiting():
+        running = [each for job in job_records(running_only=True) for each in job.running]
+        return len(held := [each for each in running if each.status == "at the gate"]) >= count and held
+
+    return wait_for(waiting, 90)
+
+
+def parts(mh, folder, env=None):
+    """A folder's part files by name."""
+    with tempfile.TemporaryDirectory(dir=".") as local:
+        mh("fs", "-get", f"{folder}/part-*", local, env=env)
+        return {part.name: part.read_bytes() for part in Path(local).iterdir()}
+
+
+def own_counters(job):
+    """All but the counts of attempts."""
+    return {group: counts for group, counts in job.record().counters.items() if group != JOB}

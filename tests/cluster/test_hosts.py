@@ -1,0 +1,271 @@
+"""One head, four workers and a laptop, which share a network and nothing else."""
+
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from tests.cluster.network import network
+from tests.cluster.running import (
+    JOBS,
+    ONE_MACHINE,
+    CommandOn,
+    attempts_at_the_gate,
+    newest_job,
+    own_counters,
+    parts,
+    running_cluster,
+)
+from tests.support import wait_for
+
+pytestmark = pytest.mark.usefixtures("as_client")
+WORKERS = ["worker1", "worker2", "worker3", "worker4"]
+NO_RETRIES = "-D mapreduce.map.maxattempts=1 -D mapreduce.reduce.maxattempts=1"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    laptop_files = [tmp_path_factory.getbasetemp(), JOBS]
+    with (
+        network(["head", "laptop", *WORKERS]) as hosts,
+        running_cluster(WORKERS, hosts, laptop_files, timeout=6) as it,
+    ):
+        yield it
+
+
+@pytest.fixture
+def mh(cluster):
+    command = CommandOn(cluster.hosts["laptop"].prefix([cluster.folder / "homes"]))
+    yield command
+    command.stop_all()
+
+
+@pytest.fixture
+def text(mh):
+    """The folder `in`, on the cluster and in the laptop's own store."""
+    random = Random(1)
+    os.mkdir("in")
+    for number in range(4):
+        lines = (" ".join(f"wörd{random.randrange(2000)}" for _ in range(8)) + "\n" for _ in range(2000))
+        Path(f"in/{number}.txt").write_text("".join(lines), encoding="utf-8")
+    mh("fs -put in")
+    mh("fs -put in", env=ONE_MACHINE)
+
+
+def assert_as_on_one_machine(mh, command, count):
+    on_cluster = newest_job()
+    mh(command, env=ONE_MACHINE)
+    assert (on_cluster.record().mode, newest_job().record().mode) == ("dask", "pseudo")
+    assert len(found := parts(mh, "out")) == count and all(found.values())
+    assert found == parts(mh, "out", ONE_MACHINE)
+    assert own_counters(on_cluster) == own_counters(newest_job())
+
+
+def sleepers(cluster):
+    """The workers on which a program that jobs/gated.py started is still there."""
+    names = {name: cluster.hosts[name].pids() for name in WORKERS}
+    sleeping = subprocess.run(
+        ["ps", "-o", "pid=", "-C", "sleep"], capture_output=True, text=True
+    ).stdout.split()
+    return [name for name, pids in names.items() if pids & {*sleeping}]
+
+
+def test_wordcount_gives_the_parts_that_one_machine_does(mh, text):
+    mh(command := "jar examples wordcount -D mapreduce.job.reduces=3 in out")
+    assert_as_on_one_machine(mh, command, 3)
+
+
+def test_terasort_with_many_spills_gives_the_parts_that_one_machine_does(mh):
+    for env in (None, ONE_MACHINE):
+        mh("jar examples teragen -D mapreduce.job.maps=4 60000 rows", env=env)
+    mh(command := "jar examples terasort -D mapreduce.job.reduces=3 -D mapreduce.task.io.sort.mb=1 rows out")
+    assert_as_on_one_machine(mh, command, 3)
+
+
+def test_a_streaming_job_gives_the_parts_that_one_machine_does(mh, text):
+    Path("mapper.py").write_text(
+        "#!/usr/bin/env python3\nimport sys\nfor line in sys.stdin.buffer:\n"
+        "    sys.stdout.buffer.write(b'\\n'.join(line.split()) + b'\\n')\n"
+    )
+    options = "-files mapper.py -mapper mapper.py -reducer 'uniq -c' -numReduceTasks 2"
+    mh(command := f"streaming {options} -input in -output out")
+    assert_as_on_one_machine(mh, command, 2)
+
+
+def test_the_logs_of_piaverage_name_several_workers(mh):
+    os.mkdir("samples")
+    for number in range(8):
+        Path(f"samples/{number}").write_text("1000000\n")
+    mh("fs -put samples")
+    assert mh("jar examples piaverage samples out").stdout == "Submitted from laptop\n"
+    hosts = re.findall(r"Map running on (\w+)", mh("job", "-logs", newest_job().id).stdout)
+    assert len(hosts) == 8 and len({*hosts}) > 1 and {*hosts} <= {*WORKERS}
+    assert {each.host for each in newest_job().attempts()} >= {*hosts}
+    assert mh("fs -cat out/part-r-00000").stdout.startswith("pi\t3.14")
+
+
+@pytest.mark.parametrize("phase", ["map", "reduce"])
+def test_a_killed_worker_changes_neither_output_nor_counters(cluster, mh, text, phase):
+    job = mh.start(f"jar {JOBS}/gated.py {NO_RETRIES} {phase} in out")
+    victim = attempts_at_the_gate(4)[0]
+    with cluster.killed(victim.host):
+        wait_for(lambda: victim.host not in sleepers(cluster))
+        mh("fs -touchz gate")
+        assert job.wait(90) == 0, job.stderr.read()
+    [lost] = [each for each in newest_job().attempts() if each.state != "SUCCEEDED"]
+    assert (lost.id, lost.state) == (victim.id, "KILLED")
+    assert f"Its worker on {victim.host} " in lost.failure
+    assert_as_on_one_machine(mh, f"jar {JOBS}/gated.py neither in out", 4)
+
+
+def test_an_unplugged_worker_is_found_lost_before_its_task_times_out(cluster, mh, text):
+    job = mh.start(f"jar {JOBS}/gated.py {NO_RETRIES} -D mapreduce.task.timeout=5000 map in out")
+    victim = attempts_at_the_gate(4)[0]
+    with cluster.hosts[victim.host].unplugged():
+        mh("fs -touchz gate")
+        assert job.wait(90) == 0, job.stderr.read()
+    assert [each.id for each in newest_job().attempts() if each.state == "KILLED"] == [victim.id]
+    wait_for(lambda: "Workers: 4" in mh("cluster status").stdout, 90)  # it comes back by itself
+    assert sleepers(cluster) == []
+
+
+def test_job_kill_stops_the_tasks_on_every_worker(cluster, mh, text):
+    job = mh.start(f"jar {JOBS}/gated.py map in out")
+    attempts_at_the_gate(4)
+    job_id = newest_job().id
+    assert sleepers(cluster) == WORKERS
+    assert job_id in mh("job -list").stdout
+    wait_for(lambda: mh("job", "-logs", job_id).stdout.count("waiting in map") == 4)
+    mh("job", "-kill", job_id)
+    assert sleepers(cluster) == []
+    assert job.wait(30) == 1 and "was killed" in job.stderr.read()
+    assert job_id not in mh("fs -ls -R /tmp .").stdout
+
+
+def test_the_tasks_end_with_their_master_and_the_next_job_clears_up(cluster, mh, text):
+    job = mh.start(f"jar {JOBS}/gated.py reduce in out")
+    attempts_at_the_gate(4)
+    job_id = newest_job().id
+    job.kill()
+    wait_for(lambda: not sleepers(cluster))
+    assert job_id in mh("fs -ls /tmp").stdout
+    mh("jar examples wordcount in out")
+    assert job_id not in mh("fs -ls -R /tmp .").stdout
+
+
+def test_modules_that_only_tasks_import_are_shipped_and_unrelated_files_are_not(mh):
+    for name, source in {
+        "job.py": """
+from minihadoop import Job, Mapper
+class Lazy(Mapper):
+    def map(self, offset, line, context):
+        import importlib.util
+        from tools import shout
+        from nameless.deep import mark
+        from zipped import twice
+        context.write(twice(shout(line) + mark), importlib.util.find_spec("unre" + "lated") is None)
+def main(args):
+    Job(inputs="in.txt", output="out", mapper=Lazy).run()
+""",
+        "tools/__init__.py": "from .loud import shout",
+        "tools/loud.py": "shout = str.upper",
+        "nameless/deep.py": "mark = '!'",
+        "unrelated.py": "password = 'secret'",
+        "library/zipped.py": "def twice(text): return text * 2",
+        "in.txt": "hello\n",
+    }.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(source)
+    shutil.make_archive("library", "zip", "library")
+    mh("fs -put in.txt")
+    mh("jar job.py -libjars library.zip")
+    assert mh("fs -cat out/part-r-00000").stdout == "HELLO!HELLO!\tTrue\n"
+
+
+def test_a_bundle_takes_all_its_modules_and_its_side_files_from_wherever_they_are(mh):
+    os.mkdir("bundle")
+    Path("bundle/plugin.py").write_text("name = 'plugin'")
+    Path("bundle/stray.py").write_bytes(b"\xff\xfe")
+    Path("bundle/job.py").write_text("""
+import importlib, os
+from minihadoop import Job, Mapper
+TABLE = {}
+class Reads(Mapper):
+    def map(self, offset, line, context):
+        files = [open(name).read() for name in ("local.txt", context.side_file("alias"), "packed/job.py")]
+        context.write(importlib.import_module(line).name, (len(TABLE), files[0], files[1], len(files[2]) > 0))
+def main(args):
+    TABLE.update((number, str(number)) for number in range(100_000))
+    Job(inputs="in.txt", output="out", mapper=Reads).run()
+""")
+    shutil.make_archive("bundle", "zip", "bundle")
+    Path("local.txt").write_text("from the laptop")
+    mh("fs -put - in.txt", input="plugin\n")
+    mh("fs -put - remote.txt", input="from the head")
+    mh("jar bundle.zip job -files local.txt,remote.txt#alias -archives bundle.zip#packed")
+    assert mh("fs -cat out/part-r-00000").stdout == "plugin\t100000\tfrom the laptop\tfrom the head\tTrue\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (
+            "file://{here}/in.txt out",
+            "An input, file:{here}/in.txt, is not shared with the worker tls://10.77.0.",
+        ),
+        ("in.txt file://{here}/out", "The folder for the output, file:{here}/.job_"),
+        ("-D yarn.app.mapreduce.am.staging-dir=file://{here} in.txt out", "staging-dir, file:{here}/job_"),
+    ],
+)
+def test_a_folder_of_the_laptop_alone_is_refused(mh, words, reason):
+    Path("in.txt").write_text("a\n")
+    mh("fs -put in.txt")
+    errors = mh("jar examples wordcount " + words.format(here=Path.cwd()), code=1).stderr
+    assert reason.format(here=Path.cwd()) in errors and "Running job" not in errors
+    assert os.listdir() == ["in.txt"]
+
+
+def test_a_server_or_database_of_the_laptop_alone_is_refused(mh):
+    port = re.search(r"on port (\d+)", mh.start("serve --port 0", env=ONE_MACHINE).stdout.readline())[1]
+    mh("fs -put - /tmp/in.txt", input="a\n", env=ONE_MACHINE)
+    errors = mh(f"jar examples wordcount webhdfs://localhost:{port}/tmp/in.txt out", code=1).stderr
+    assert "would look for on its own machine" in errors
+    sqlite3.connect("shop.db").execute("CREATE TABLE items (id INTEGER PRIMARY KEY)")
+    errors = mh("sqoop import --connect jdbc:sqlite:shop.db --table items", code=1).stderr
+    assert "shop.db, is not shared with the worker" in errors
+
+
+def test_only_the_ports_with_tls_are_open_to_the_network(cluster):
+    def open_ports(name):
+        listing = subprocess.check_output([*cluster.hosts[name].prefix(), "ss", "-Hltn"], text=True)
+        addresses = (line.split()[3].rpartition(":") for line in listing.splitlines())
+        return {int(port) for host, _, port in addresses if host not in ("127.0.0.1", "[::1]")}
+
+    assert open_ports("head") == {cluster.port, cluster.files_port}
+    assert open_ports("worker1") == {int(re.findall(r"as tls://[\d.]+:(\d+)", cluster.log("worker1"))[-1])}
+
+
+def test_a_killed_scheduler_fails_the_job_and_the_workers_join_the_next(cluster, mh, text):
+    job = mh.start(f"jar {JOBS}/gated.py map in out")
+    attempts_at_the_gate(4)
+    with cluster.killed("head"):
+        assert job.wait(15) == 1
+        wait_for(lambda: not sleepers(cluster))
+    errors = job.stderr.read()
+    assert f"Lost the scheduler at tls://head.lab:{cluster.port}: the connection was closed." in errors
+    assert "Traceback" not in errors
+    mh("jar examples wordcount in out")
+
+
+def test_a_silent_head_fails_the_job(cluster, mh, text):
+    job = mh.start(f"jar {JOBS}/gated.py -D minihadoop.dask.timeout=4 map in out")
+    attempts_at_the_gate(4)
+    with cluster.hosts["laptop"].unplugged():
+        assert job.wait(30) == 1
+    errors = job.stderr.read()
+    assert "it has not answered for 4 s (minihadoop.dask.timeout)" in errors and "Traceback" not in errors

@@ -1,0 +1,175 @@
+"""What a submitter sees of a cluster. This one is on loopback, so it needs no special rights."""
+
+import os
+import signal
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.cluster.running import JOBS, ONE_MACHINE, attempts_at_the_gate, newest_job, parts, running_cluster
+from tests.sqoop.servers import postgresql_server
+from tests.support import wait_for
+
+pytestmark = pytest.mark.usefixtures("as_client")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with running_cluster(["worker"], slots=2) as it:
+        yield it
+
+
+def write_job(mh, body):
+    """job.py, whose mapper does `body` with each of two lines."""
+    mh("fs -put - in", input="first\nsecond\n")
+    Path("job.py").write_text(f"""\
+import os, sys, time
+from minihadoop import Job, Mapper
+class Does(Mapper):
+    def map(self, offset, line, context):
+        retry = not context.conf["mapreduce.task.attempt.id"].endswith("_0")
+        {body}
+        context.write(line, None)
+def main(args):
+    Job(inputs="in", output="out", mapper=Does).run()
+""")
+
+
+def states():
+    return [(each.kind, each.state) for each in newest_job().attempts()]
+
+
+def test_a_failing_task_shows_its_traceback_and_record_and_leaves_nothing(mh):
+    write_job(mh, "1 / len(line.replace('second', ''))")
+    errors = mh("jar job.py", code=1).stderr
+    assert "failed 4 times" in errors and "1 / len(line.replace('second', ''))" in errors
+    assert "ZeroDivisionError" in errors and "Record: key 6, value 'second'" in errors
+    assert newest_job().id not in mh("fs -ls -R /tmp .").stdout
+
+
+@pytest.mark.parametrize(
+    ("body", "failure"),
+    [
+        ("retry or os._exit(3)", "exited with code 3"),
+        ("retry or time.sleep(600)", "Timed out after 3 secs"),
+        ("retry or sum(range(10**12))", "Timed out after 3 secs"),  # which lets no other thread run
+    ],
+)
+def test_an_attempt_that_crashes_or_hangs_is_tried_again(mh, body, failure):
+    write_job(mh, body)
+    mh("jar job.py -D mapreduce.task.timeout=3000")
+    assert states() == [("m", "FAILED"), ("m", "SUCCEEDED"), ("r", "SUCCEEDED")]
+    assert failure in newest_job().attempts()[0].failure
+    assert parts(mh, "out") == {"part-r-00000": b"first\nsecond\n"}
+
+
+@pytest.mark.parametrize("setting", ["minihadoop.task.start=spawn", "minihadoop.strict=true"])
+def test_tasks_that_are_not_forked_run_as_the_submitter(mh, setting):
+    write_job(mh, "pass")
+    mh("jar", "job.py", "-D", setting)
+    assert parts(mh, "out") == {"part-r-00000": b"first\nsecond\n"}
+    assert mh("fs -stat %u out/part-r-00000").stdout.strip() == os.environ["HADOOP_USER_NAME"]
+
+
+@pytest.mark.parametrize("limit_kb", [0, 64])
+def test_a_long_log_arrives_whole_or_cut_to_its_limit(mh, limit_kb):
+    write_job(mh, "print(end=''.join(f'{line} {n}\\n' for n in range(50_000))); time.sleep(0.3)")
+    mh(f"jar job.py -D mapreduce.task.userlog.limit.kb={limit_kb}")
+    log = Path(newest_job().log_path(newest_job().attempts()[0].id, "stdout")).read_text()
+    whole = "".join(f"{line} {n}\n" for line in ("first", "second") for n in range(50_000))
+    if limit_kb:
+        note, _, end = log.partition("\n")
+        assert "Earlier output was dropped" in note and 0 < len(log) <= 64 << 10 and whole.endswith(end)
+    else:
+        assert log == whole
+
+
+def test_a_second_submitter_waits_for_a_slot_without_timing_out(mh, tmp_path):
+    mh("fs -mkdir in")
+    mh("fs -put - in/a", input="a b\n")
+    mh("fs -put - in/b", input="b\n")
+    first = mh.start(f"jar {JOBS}/gated.py map in out1")
+    attempts_at_the_gate(2)
+    assert "2 of 2 in use" in mh("cluster status").stdout
+    other = {"MINIHADOOP_HOME": str(tmp_path / "another laptop")}
+    second = mh.start("jar examples wordcount -D mapreduce.task.timeout=3000 in out2", env=other)
+    assert any("Running job" in line for line in second.stderr)
+    with pytest.raises(subprocess.TimeoutExpired):
+        second.wait(3.5)
+    mh("fs -touchz gate")
+    assert (first.wait(60), second.wait(60)) == (0, 0)
+    assert "Failed map tasks" not in second.stderr.read()
+    assert parts(mh, "out2") == {"part-r-00000": b"a\t1\nb\t2\n"}
+
+
+def test_kill_task_runs_the_task_again_and_ctrl_c_frees_the_workers(mh):
+    mh("fs -put - in", input="a\n")
+    job = mh.start(f"jar {JOBS}/gated.py map in out", preexec_fn=lambda: signal.signal(2, signal.SIG_DFL))
+    mh("job", "-kill-task", attempts_at_the_gate(1)[0].id)
+    assert attempts_at_the_gate(1)[0].id.endswith("_1")
+    job.send_signal(signal.SIGINT)
+    assert job.wait(30) == 130 and "Traceback" not in job.stderr.read()
+    wait_for(lambda: "0 of 2 in use" in mh("cluster status").stdout)
+    assert newest_job().id not in mh("fs -ls -R /tmp .").stdout
+
+
+def test_sqoop_imports_and_exports_and_no_secret_reaches_a_disk(cluster, mh, private_home):
+    with postgresql_server() as server:
+        database = server.new_database()
+        rows = [(number, f"item {number}") for number in range(100)]
+        database.create("items", "id INTEGER PRIMARY KEY, name TEXT", rows)
+        database.create("copies", "id INTEGER PRIMARY KEY, name TEXT")
+        mh("sqoop", "import", *database.options, "--table", "items")
+        assert (newest_job().record().mode, len(parts(mh, "items"))) == ("dask", 4)
+        mh("sqoop", "export", *database.options, "--table", "copies", "--export-dir", "items")
+        assert database.rows("copies") == rows
+    secrets = [database.options[-1].encode(), (cluster.client / "token").read_bytes().strip()]
+    files = [
+        each for top in (private_home, cluster.folder / "tmp") for each in top.rglob("*") if each.is_file()
+    ]
+    assert files and not [each for each in files for secret in secrets if secret in each.read_bytes()]
+
+
+def test_the_store_of_one_machine_is_refused(mh):
+    mh("fs -put - hdfs:///tmp/in", input="a\n")
+    errors = mh("jar examples wordcount hdfs:///tmp/in out", code=1).stderr
+    assert "An input is hdfs://localhost:8020/tmp/in, but hdfs:// is the store on this machine" in errors
+    errors = mh("jar examples wordcount -fs hdfs://localhost:8020 /tmp/in out", code=1).stderr
+    assert "fs.defaultFS is hdfs://localhost:8020/, but" in errors
+
+
+def test_a_java_jar_is_refused(mh):
+    with zipfile.ZipFile("wc.jar", "w") as jar:
+        jar.writestr("WordCount.class", b"\xca\xfe\xba\xbe\0\0\0\x34")
+    assert "whose workers run no Java" in mh("jar wc.jar WordCount in out", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("certificate", "scheme", "reason"),
+    [
+        (None, "tls", "lets in only those who have the cluster's certificate"),
+        (None, "tcp", "refused the connection: "),
+        ("other/client", "tls", "Is {here}/other/client/cert.pem this cluster's?"),
+    ],
+)
+def test_a_client_without_the_certificate_is_refused(cluster, mh, certificate, scheme, reason):
+    mh("cluster init localhost --folder other")
+    settings = {"minihadoop.dask.scheduler": f"{scheme}://127.0.0.1:{cluster.port}"}
+    if certificate:
+        settings["minihadoop.dask.tls.ca.file"] = cluster.client / "ca.pem"
+        for each in ("cert", "key"):
+            settings[f"minihadoop.dask.tls.{each}.file"] = Path(certificate, f"{each}.pem").resolve()
+    Path("in").write_text("a\n")
+    options = [f"-D{name}={value}" for name, value in settings.items()]
+    job = ["jar", "examples", "wordcount", "-fs", "local", "-Dmapreduce.framework.name=dask"]
+    errors = mh(*job, *options, "in", "out", code=1, env=ONE_MACHINE).stderr
+    assert reason.format(here=Path.cwd()) in errors and "Traceback" not in errors
+    assert not os.path.exists("out")
+
+
+def test_a_second_head_on_the_same_port_is_refused_and_leaves_the_first(cluster, mh):
+    errors = mh("cluster", "head", cluster.folder / "head", code=1, env=cluster.environment("head")).stderr
+    assert errors == f"minihadoop: Cannot listen on 127.0.0.1, port {cluster.port}: Address already in use\n"
+    mh("fs -ls /")
