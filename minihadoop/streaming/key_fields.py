@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from minihadoop.core.config import Configuration
 from minihadoop.core.errors import ConfigurationError, warn
@@ -33,13 +34,15 @@ class KeySpec(NamedTuple):
     last_char: int = 0
     flags: str = ""
 
+    @property
+    def is_one_field(self) -> bool:
+        return self.first_field == self.last_field and self.first_char == 1 and not self.last_char
+
     def select(self, key: bytes, fields: list[bytes], separator: bytes) -> bytes | None:
         """None if the key ends before this part begins."""
         first, first_char, last, last_char, _ = self
         if first > len(fields):
             return None
-        if first == last and first_char == 1 and not last_char and fields[first - 1]:
-            return fields[first - 1]
         start = len(separator.join([*fields[: first - 1], b""])) + first_char - 1
         end = len(key)
         if 0 < last <= len(fields):
@@ -71,6 +74,21 @@ class _KeyFields:
         self.specs, self._separator = specs, os.fsencode(conf[SEPARATOR])
         if not self._separator:
             raise ConfigurationError(f"{SEPARATOR} is empty.")
+        # Most specs are whole fields, which one call picks in a fifth of the time.
+        self._pick: Callable[[list[bytes]], Any] | None = None
+        if specs and all(spec.is_one_field for spec in specs):
+            places = [spec.first_field - 1 for spec in specs]
+            self._pick = (
+                itemgetter(*places) if len(places) > 1 else itemgetter(slice(places[0], places[0] + 1))
+            )
+        self.needed = max((spec.first_field for spec in specs), default=0)
+
+    def parts(self, key: bytes) -> Sequence[bytes | None]:
+        fields = key.split(self._separator)
+        if self._pick and len(fields) >= self.needed and fields[-1]:
+            parts: Sequence[bytes] = self._pick(fields)
+            return parts
+        return [spec.select(key, fields, self._separator) for spec in self.specs]
 
 
 class Comparator(_KeyFields):
@@ -78,12 +96,15 @@ class Comparator(_KeyFields):
 
     def __init__(self, conf: Configuration) -> None:
         super().__init__(parse_specs(conf, COMPARATOR_OPTIONS), conf)
-        self._steps = [(spec.select, _RANKS["n" in spec.flags, "r" in spec.flags]) for spec in self.specs]
+        self._ranks = [_RANKS["n" in spec.flags, "r" in spec.flags] for spec in self.specs]
 
     def __call__(self, key: bytes) -> tuple[object, ...]:
-        separator = self._separator
-        fields = key.split(separator)
-        return tuple([rank(select(key, fields, separator)) for select, rank in self._steps])
+        ranks, parts = self._ranks, self.parts(key)
+        if len(ranks) == 1:  # spelt out, the usual cases take half the time
+            return (ranks[0](parts[0]),)
+        if len(ranks) == 2:
+            return ranks[0](parts[0]), ranks[1](parts[1])
+        return tuple([rank(part) for rank, part in zip(ranks, parts, strict=True)])
 
 
 def _text(part: bytes | None) -> bytes:
@@ -99,6 +120,8 @@ def _number(part: bytes | None) -> float | Decimal:
     """What does not begin like a number is zero."""
     if part is None:
         return -inf
+    if part.isdigit() and len(part) <= _EXACT_DIGITS:
+        return float(part)
     if not (found := _NUMBER.match(part)):
         return 0.0
     return float(found[0]) if found.end() <= _EXACT_DIGITS else Decimal(found[0].decode())
@@ -106,7 +129,7 @@ def _number(part: bytes | None) -> float | Decimal:
 
 def _number_reversed(part: bytes | None) -> float | Decimal:
     number = _number(part)
-    return number.copy_negate() if isinstance(number, Decimal) else -number
+    return -number if isinstance(number, float) else number.copy_negate()  # which does not round
 
 
 _RANKS = {
@@ -130,9 +153,7 @@ class Partitioner(_KeyFields):
             key = key.decode("utf-8", "replace").encode()  # Hadoop makes a Java string of it first
         if not self.specs:
             return _java_hash(memoryview(key.decode().encode("utf-16")[2:]).cast("H")) % reducers
-        separator = self._separator
-        fields = key.split(separator)
-        chosen = b"".join([spec.select(key, fields, separator) or b"" for spec in self.specs])
+        chosen = b"".join(filter(None, self.parts(key)))
         return (_hash_remembered if len(chosen) < 100 else _hash_bytes)(chosen) % reducers
 
 

@@ -42,11 +42,8 @@ def _comparator(conf: Configuration) -> key_fields.Comparator | None:
         return None
     class_name(conf[_COMPARATOR], _COMPARATOR, ["KeyFieldBasedComparator"])
     comparator = key_fields.Comparator(conf)
-    needed = max((spec.first_field for spec in comparator.specs), default=0)
-    fields = "stream.num.map.output.key.fields"
-    if (
-        needed > conf.get_int(fields)
-        and conf[key_fields.SEPARATOR] == conf["stream.map.output.field.separator"]
-    ):
+    fields, needed = "stream.num.map.output.key.fields", comparator.needed
+    same_fields = conf[key_fields.SEPARATOR] == conf["stream.map.output.field.separator"]
+    if same_fields and needed > conf.get_int(fields):
         warn(f"{options} names field {needed}, but only the key is sorted. Add: -D {fields}={needed}")
     return comparator if comparator.specs else None
