@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.sqoop.files import ids, names, parts, text, write
+from tests.support import wait_for
 
 PEOPLE = "id INT PRIMARY KEY, name VARCHAR(20)", [(1, "Ada"), (2, "Ben"), (3, "Chloe")]
 
@@ -152,6 +153,7 @@ def test_mistakes_in_names_and_sql_get_one_line_before_any_job(db, sqoop, privat
     for options, expected in {
         "--table peple": "There is no table peple in .*. Did you mean people?",
         "--table people --columns id,nam": "the table people has no column nam. Its columns are: id, name.",
+        "--table people --where \udce9": "text that is not UTF-8",
         "--table people --split-by age": "--split-by: the table people has no column age",
         "--table people -m 1 --where 'age > 1'": "Error from .*age",
         "-e 'SELEC 1 WHERE $CONDITIONS' -m 1 --target-dir x": "Error from .*syntax",
@@ -162,3 +164,15 @@ def test_mistakes_in_names_and_sql_get_one_line_before_any_job(db, sqoop, privat
         error = sqoop(db, f"import {options}", fails=True)
         assert re.search(expected, error) and "\n" not in error, error
     assert names() == [] and not (private_home / "jobs").exists()
+
+
+def test_a_task_that_loses_its_connection_is_tried_again_without_repeating_rows(mysql, mh):
+    mysql.execute("CREATE TABLE t (id INT PRIMARY KEY) SELECT seq AS id FROM seq_1_to_30000")
+    mysql.execute(f"DO GET_LOCK('{mysql.url}', 0)")
+    where = f"id <> 29000 OR GET_LOCK('{mysql.url}', 100)"  # the task waits here, with most rows written
+    process = mh.start("sqoop", "import", *mysql.options, "--table", "t", "-m", "1", "--where", where)
+    (waiting,) = wait_for(lambda: mysql.rows("information_schema.processlist WHERE state = 'User lock'"))
+    mysql.execute(f"KILL {waiting[0]}", f"DO RELEASE_LOCK('{mysql.url}')")
+    said = process.stderr.read()
+    assert process.wait() == 0 and "Failed map tasks=1" in said and "Traceback" not in said
+    assert mh("fs -cat t/part-m-00000").stdout.split() == [str(number) for number in range(1, 30001)]

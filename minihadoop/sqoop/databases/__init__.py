@@ -29,5 +29,7 @@ def connect(address: Address, create: bool = False) -> Iterator[Database]:
         with database.opened():
             doing = f"Error from {address}"
             yield database
-    except database.errors as error:
+    except UnicodeEncodeError:
+        raise MinihadoopError(f"{doing}: an argument holds text that is not UTF-8.") from None
+    except (*database.errors, UnicodeError) as error:  # the latter for a malformed host name
         raise MinihadoopError(f"{doing}: {database.explain(error)}") from None

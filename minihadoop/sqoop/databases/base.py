@@ -66,14 +66,14 @@ def _quoted(name: str) -> str:
 
 class Database(ABC):
     url: str  # names SQLAlchemy's dialect, and nothing else
-    driver_error: type[Exception]
+    driver_errors: tuple[type[Exception], ...]
     loosely_typed = False  # whether a column may hold values of other types than its own
     current_time = "SELECT CURRENT_TIMESTAMP"
 
     def __init__(self, address: Address, create: bool) -> None:
         self.address = address
         self.create = create
-        self.errors = (sa.exc.SQLAlchemyError, self.driver_error)
+        self.errors: tuple[type[Exception], ...] = (sa.exc.SQLAlchemyError, *self.driver_errors)
 
     @abstractmethod
     def log_in(self) -> Any:

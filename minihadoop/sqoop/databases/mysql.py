@@ -62,7 +62,7 @@ class _Cursor(pymysql.cursors.SSCursor):  # type: ignore[misc]
 
 class MySQL(Database):
     url = "mysql+pymysql://"
-    driver_error = pymysql.Error
+    driver_errors = (pymysql.Error,)
 
     def log_in(self) -> Any:
         address = self.address

@@ -46,7 +46,7 @@ _BACKSLASH = b"\xfd"  # like NULL, never part of UTF-8
 
 class PostgreSQL(Database):
     url = "postgresql+psycopg://"
-    driver_error = psycopg.Error
+    driver_errors = (psycopg.Error,)
 
     def log_in(self) -> Any:
         address = self.address

@@ -38,7 +38,7 @@ _LOCK_SECONDS = 30
 class SQLite(Database):
     url = "sqlite://"
     paramstyle = "named"
-    driver_error = sqlite3.Error
+    driver_errors = (sqlite3.Error, sqlite3.Warning)
     loosely_typed = True
 
     def log_in(self) -> Any:
