@@ -84,7 +84,7 @@ def digests(folder):
 
 
 def measure(work, hadoop, peer, rounds, matched):
-    """The median seconds of Hadoop, on local files, and of minihadoop, on its store. Their output must agree."""
+    """The median seconds of Hadoop, on local files, and of minihadoop, on its store. Outputs must agree."""
     settings = (
         matched_settings(os.path.getsize("input"), work.maps, work.reducers) if matched and work.job else []
     )
