@@ -76,6 +76,8 @@ class Copy:
         def copy(item: Item) -> None:
             target = target_of(item)
             if item.is_dir:
+                if self._moving and target.exists():  # as in Hadoop, a move does not merge folders
+                    raise path_error(errno.EEXIST, target)
                 self._make_folder(target)
                 return
             if self._moving:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 
-from minihadoop.core.errors import MinihadoopError
+from minihadoop.core.errors import UsageError
 from minihadoop.core.options import generic_options_help, plain_dash
 from minihadoop.shell.command import Command
 from minihadoop.shell.verbs import OLD_VERBS, VERBS, usage_of
@@ -49,6 +49,6 @@ def _named_verbs(command: Command) -> list[str]:
     for typed in command.args:
         name = plain_dash(typed).removeprefix("-")
         if name not in VERBS and name not in OLD_VERBS:
-            raise MinihadoopError(unknown_verb(typed))
+            raise UsageError(unknown_verb(typed))
         names.append(name if name in VERBS else OLD_VERBS[name][0])
     return names

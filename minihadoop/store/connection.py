@@ -100,6 +100,7 @@ def _wait_for(lock: int, mode: int) -> None:
 
     notice = "Waiting for another process to finish with the store. If you paused one with Ctrl-Z, type: fg"
     timer = Timer(PATIENCE_SECONDS, warn, [notice])
+    timer.daemon = True
     timer.start()
     try:
         fcntl.flock(lock, mode)

@@ -128,7 +128,8 @@ class Batch:
         self._commit()
         if self._timer:
             self._timer.cancel()
-            self._timer.join()
+            if self._timer.is_alive():  # Ctrl-C may have come as it started, or left the mutex taken
+                self._timer.join(1)
 
     def _begin(self) -> Connection:
         from threading import Timer
@@ -138,6 +139,7 @@ class Batch:
         if self._timer:
             self._timer.cancel()
         self._timer = Timer(BATCH_SECONDS * 1.5, self._commit)
+        self._timer.daemon = True
         self._timer.start()
         return connection
 

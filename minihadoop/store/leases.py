@@ -35,11 +35,12 @@ class Lease:
         self._holders += 1
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._holders -= 1
         if self._lock and not self._holders:
             self.abandon()
-            sweep(self._database)
+            if kind is not KeyboardInterrupt:  # which can leave a transaction open, and a sweep would hang
+                sweep(self._database)
 
     def abandon(self) -> None:
         """End it, and leave the sweeping to someone else."""

@@ -15,7 +15,7 @@ from minihadoop.fs.hdfs import StoreFileSystem
 from tests.support import BIN, REFERENCE
 
 SMALL = ["-mkdir /d{}", "-put small /d{}", "-ls /d{}", "-cat /d{}/small", "-rm -r /d{}"]
-ROUNDS = 5
+ROUNDS = 3
 
 
 def run(side, line):

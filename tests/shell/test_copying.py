@@ -121,6 +121,13 @@ def test_a_move_never_replaces_its_own_source_or_copy(fs, files):
     assert (fs("-cat a"), on_disk(".")) == ("1", {"y/a": "2"})
 
 
+def test_a_move_does_not_merge_folders(fs, files):
+    files({"d/a": "a"})
+    fs("-mkdir d")
+    assert fs("-moveFromLocal d .", code=1) == "moveFromLocal: `d': File exists\n"
+    assert on_disk(".") == {"d/a": "a"}
+
+
 def test_append_and_getmerge_do_nothing_if_a_source_is_missing(fs, files):
     files({"a": "a", "merged": "kept"})
     fs("-put a")

@@ -104,6 +104,20 @@ def test_a_live_writers_blocks_stay_and_a_dead_ones_go(mh):
     assert bytes_on_disk() == 0
 
 
+def test_ctrl_c_ends_a_copy_quietly_and_the_space_comes_back(mh):
+    writer = mh.start("fs -put - f", stdin=subprocess.PIPE, text=False, preexec_fn=hear_ctrl_c)
+    writer.stdin.write(bytes(1 << 20))
+    writer.stdin.flush()
+    wait_for(bytes_on_disk)
+    writer.send_signal(signal.SIGINT)
+    assert (writer.wait(), writer.stderr.read()) == (130, b"")
+    assert (mh("fs -ls").stdout, bytes_on_disk()) == ("", 0)
+
+
+def hear_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # tests started in the background inherit it ignored
+
+
 @pytest.mark.parametrize("verb", ["-get", "-moveToLocal"])
 def test_a_download_that_fails_leaves_no_file_and_keeps_its_source(mh, verb):
     write(store(), "/f", OLD)
