@@ -36,6 +36,11 @@ KEYS = {
     "None among text": lambda r: r.choice([None, text(r)]),
     "tuples": lambda r: (text(r, longest=3), r.randrange(5), r.choice([0.5, 1.5])),
     "nested tuples": lambda r: (r.randrange(3), Pair(text(r, longest=3), r.randrange(1 << 40))),
+    "plain nested tuples": lambda r: (
+        (r.randrange(3), text(r, longest=3)),
+        (r.randrange(1 << 40), r.random()),
+    ),
+    "64-bit integers": lambda r: r.choice([-(1 << 63), (1 << 63) - 1, 1 << 61, 5]),
     "ragged tuples": lambda r: tuple(r.choices([1, 2], k=r.randrange(4))),
     "tagged tuples": lambda r: r.choice([("n", r.randrange(9)), ("t", text(r)), ("u", None)]),
     "empty tuples": lambda r: (),

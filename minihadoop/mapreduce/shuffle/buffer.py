@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from minihadoop.mapreduce.records import Records
 from minihadoop.mapreduce.shuffle.keys import Ordering, check_keys
-from minihadoop.mapreduce.shuffle.packing import BYTES, FLOATS, PICKLED, TEXT, pack, weigh
+from minihadoop.mapreduce.shuffle.packing import BYTES, FLOATS, PICKLED, TEXT, leaves, pack, weigh
 from minihadoop.mapreduce.shuffle.small_sort import SmallSort
 
 LARGE = 20_000  # records; from here NumPy repays its import
@@ -60,7 +60,7 @@ class Buffer:
     def _add(self, keys: Sequence[Any], values: Sequence[Any]) -> None:
         packed_keys, packed_values, count = pack(keys, keys=True), pack(values), len(keys)
         weight = sum(weigh(packed, count, _SORT_BYTES_PER_ITEM) for packed in (packed_keys, packed_values))
-        if packed_keys.endswith((PICKLED, FLOATS)):
+        if any(leaf.endswith((PICKLED, FLOATS)) for leaf in leaves(packed_keys)):
             check_keys(keys)
         if not packed_keys.endswith((TEXT, BYTES)) or self._custom_order:
             weight += count * _SORT_BYTES_PER_OBJECT_KEY * (1 + 2 * self._custom_order)

@@ -6,29 +6,61 @@ import pickle
 import struct
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from operator import countOf
+from operator import countOf, itemgetter
 from typing import Any, cast
 
 from minihadoop.core.errors import MinihadoopError
 
 # The last byte says what a packed column holds. In the first two kinds, a NUL ends each item.
-TEXT, BYTES, PICKLED = b"s", b"b", b"p"
+TEXT, BYTES, TUPLES, PICKLED = b"s", b"b", b"t", b"p"
 NUMBERS = SMALL_INTEGERS, INTEGERS, FLOATS = b"B", b"q", b"d"  # as `struct` and NumPy name them
 # Unlike surrogateescape, this keeps the order of strings and takes any of them.
 _ERRORS = "surrogatepass"
+_MAX_FIELDS, _MAX_DEPTH = 16, 3  # of tuples that are taken apart
 _OBJECT_BYTES = 64
 _UNPICKLED_GROWTH = 8  # an ample guess: a short tuple takes 10 bytes pickled and 80 in a list
 
 loads = pickle.loads
 
 
-def pack(items: Sequence[Any], *, keys: bool = False) -> bytes:
+def pack(items: Sequence[Any], *, keys: bool = False, depth: int = 0) -> bytes:
     """A value comes back with its exact type. A key that is a subclass of str may come back as a str."""
+    if fields := fields_of(items, depth):
+        return join_fields([pack(field, keys=keys, depth=depth + 1) for field in fields])
+    return pack_plain(items, keys=keys) or dumps(items) + PICKLED
+
+
+def pack_plain(items: Sequence[Any], *, keys: bool = False) -> bytes | None:
+    """Text or numbers, if all items are of one such type."""
     kind = type(items[0])
     if kind in _PACKERS and ((keys and kind is str) or countOf(map(type, items), kind) == len(items)):
         with suppress(TypeError, ValueError, struct.error):
             return _PACKERS[kind](items)
-    return dumps(items) + PICKLED
+    return None
+
+
+def fields_of(items: Sequence[Any], depth: int) -> list[list[Any]]:
+    """A column for each position, if all items are tuples of one modest length."""
+    if type(items[0]) is not tuple or len(items[0]) > _MAX_FIELDS or depth == _MAX_DEPTH:
+        return []
+    if countOf(map(type, items), tuple) < len(items) or countOf(map(len, items), len(items[0])) < len(items):
+        return []
+    return [list(map(itemgetter(place), items)) for place in range(len(items[0]))]
+
+
+def join_fields(fields: list[bytes]) -> bytes:
+    return pickle.dumps(fields) + TUPLES
+
+
+def split_fields(packed: bytes) -> list[bytes]:
+    return list(loads(packed))
+
+
+def leaves(packed: bytes) -> list[bytes]:
+    """The packed columns inside one, that are not of tuples."""
+    if not packed.endswith(TUPLES):
+        return [packed]
+    return [leaf for field in split_fields(packed) for leaf in leaves(field)]
 
 
 def _pack_strings(joined: bytes, count: int, tag: bytes) -> bytes:
@@ -57,6 +89,8 @@ def unpack(packed: bytes) -> Sequence[Any]:
     items: list[Any]
     if tag == PICKLED:
         items = loads(packed)
+    elif tag == TUPLES:
+        items = list(zip(*map(unpack, split_fields(packed)), strict=True))
     elif tag in NUMBERS:
         items = memoryview(packed)[:-1].cast(cast(Any, tag.decode())).tolist()
     else:
@@ -71,6 +105,8 @@ def encode(text: str) -> bytes:
 
 def weigh(packed: bytes, count: int, per_item: int = _OBJECT_BYTES) -> int:
     """The memory that a column takes while it is worked on."""
+    if packed.endswith(TUPLES):
+        return count * per_item + sum(weigh(field, count, per_item) for field in split_fields(packed))
     return len(packed) * _UNPICKLED_GROWTH if packed.endswith(PICKLED) else len(packed) + count * per_item
 
 
