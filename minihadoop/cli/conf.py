@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 
-from minihadoop.core.config import configuration_folder, is_secret
+from minihadoop.core.config import configuration_folder
 from minihadoop.core.errors import UsageError
+from minihadoop.core.masking import masked
 from minihadoop.core.options import generic_options_help, parse_generic_options
 from minihadoop.core.settings import NEW_NAMES, SETTINGS
 from minihadoop.runtime.modes import mode_of
@@ -33,7 +34,7 @@ def run(args: list[str]) -> int:
         raise UsageError(f"No setting has {' or '.join(wanted)} in its name.")
     rows = []
     for name in sorted(names):
-        value = "********" if is_secret(name) and name in conf else conf.get(name, "(not set)")
+        value = masked(name, conf[name]) if name in conf else "(not set)"
         row = [name, value if value.isprintable() else repr(value), conf.source(name)]
         rows.append([*row, SETTINGS[name].help if name in SETTINGS else ""] if parts else row)
     _show(rows, f"Mode: {mode_of(conf)}. Configuration folder: {configuration_folder()}")

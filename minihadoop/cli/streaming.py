@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from contextlib import ExitStack
 
-from minihadoop.core.config import is_secret
 from minihadoop.core.errors import ConfigurationError, MinihadoopError, UsageError, describe
+from minihadoop.core.masking import masked
 from minihadoop.core.options import plain_dash
 from minihadoop.job.description import JobFailed
 from minihadoop.runtime.console import log, say
@@ -34,7 +34,7 @@ def run(args: list[str]) -> int:
             return _fail(1, describe(error))
         if options.has("-verbose"):
             for name, value in sorted(job.conf.items()):
-                print(f"STREAM: {name}={'(hidden)' if is_secret(name) else value}", flush=True)
+                print(f"STREAM: {name}={masked(name, value)}", flush=True)
         return _submit(job)
 
 

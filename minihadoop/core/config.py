@@ -108,12 +108,6 @@ def as_text(value: object) -> str:
     return str(value)
 
 
-def is_secret(name: str) -> bool:
-    """Whether a setting's value must stay out of job records, logs and pages."""
-    words = ("password", "passwd", "secret", "token", "credential", "access.key", "api.key", "apikey")
-    return any(word in name.lower().replace("_", ".").replace("-", ".") for word in words)
-
-
 def configuration_folder() -> str:
     for variable in ("MINIHADOOP_CONF_DIR", "HADOOP_CONF_DIR"):
         if folder := os.environ.get(variable):

@@ -8,13 +8,12 @@ import time
 from contextlib import suppress
 
 from minihadoop.core import ids
-from minihadoop.core.config import Configuration, is_secret
+from minihadoop.core.config import Configuration
 from minihadoop.core.home import home_folder, user_name
 from minihadoop.core.locks import Lock
+from minihadoop.core.masking import masked
 from minihadoop.runtime import history
 from minihadoop.runtime.records import RUNNING, STREAMS, AttemptRecord, JobFolder, JobRecord, job_to_json
-
-MASK = "********"
 
 
 def now_ms() -> int:
@@ -35,8 +34,7 @@ class Recorder:
         os.makedirs(self.folder.path("logs"))
         self._lock.acquire()
         self.scratch = home_folder("scratch", self.folder.id)
-        shown = {name: MASK if is_secret(name) else value for name, value in self._conf.items()}
-        self._replace("conf.json", shown)
+        self._replace("conf.json", {name: masked(name, value) for name, value in self._conf.items()})
         return self
 
     def __exit__(self, *_: object) -> None:

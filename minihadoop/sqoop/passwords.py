@@ -8,10 +8,10 @@ import re
 import sys
 
 from minihadoop.core.errors import MinihadoopError
+from minihadoop.core.masking import MASK
 from minihadoop.sqoop.arguments import Arguments, option_name
 
 _PIPE_VARIABLE = "MINIHADOOP_SQOOP_ARGUMENTS"
-_MASK = "********"
 _HOLDS_PASSWORD = re.compile(r"password\w*\s*=|//[^/:]*:[^/]*@|identified\s+by|password\s+'", re.IGNORECASE)
 _PIPE_BYTES = 16_000  # what a pipe holds with nobody reading, on every system
 
@@ -38,7 +38,7 @@ def hide_from_process_list(words: list[str]) -> list[str]:
     reader, writer = os.pipe()
     os.write(writer, message)
     os.set_inheritable(reader, True)
-    masked = [_MASK if place in hidden else word for place, word in enumerate(words)]
+    masked = [MASK if place in hidden else word for place, word in enumerate(words)]
     command = [sys.executable, *sys.orig_argv[1 : -len(words)], *masked]
     os.execve(sys.executable, command, {**os.environ, _PIPE_VARIABLE: str(reader)})
 

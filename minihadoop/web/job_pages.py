@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,11 +12,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from minihadoop.core import ids
-from minihadoop.core.config import is_secret
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.core.server_address import running_server
 from minihadoop.fs.paths import normalise, split_uri
-from minihadoop.runtime.recorder import MASK
 from minihadoop.runtime.records import (
     FAILED,
     KILL,
@@ -37,8 +34,6 @@ from minihadoop.web.parameters import Parameters
 
 _JOBS_PER_PAGE = 50
 _INPUTS_SHOWN = 3
-_ASSIGNMENT = re.compile(r"(?<![\w.-])[\w.-]+=")
-_URL_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/\s]+(?=@)")
 _TABS = {"": "All", SUCCEEDED: "Completed", FAILED: "Failed", KILLED: "Killed"}
 
 
@@ -95,17 +90,8 @@ def _stored_path(request: Request, uri: str) -> str | None:
 
 def configuration(request: Request) -> Response:
     folder = JobFolder(request.path_params["job"])
-    settings = [(name, _without_secrets(value)) for name, value in sorted(folder.settings().items())]
+    settings = sorted(folder.settings().items())
     return render(request, "conf.html", job=folder.record(), settings=settings)
-
-
-def _without_secrets(value: str) -> str:
-    """Secret settings were masked when the job was recorded. URLs and environments can hold one too."""
-    for assignment in _ASSIGNMENT.finditer(value):
-        if is_secret(assignment[0]):
-            value = value[: assignment.end()] + MASK  # to the end, since the secret may hold any separator
-            break
-    return _URL_PASSWORD.sub(rf"\1{MASK}", value)
 
 
 def kill(request: Request) -> Response:

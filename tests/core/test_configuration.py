@@ -84,8 +84,12 @@ def test_hadoops_other_settings_are_not_taken_for_slips(name):
     assert intended_name(name) is None
 
 
-def test_secrets_are_masked(mh):
-    assert "hunter2" not in mh("conf -D my.password=hunter2").stdout
+@pytest.mark.parametrize(
+    "setting", ["my.password=hunter2", "db=mysql://a:hunter2@b/c", "env=API_KEY=hunter2"]
+)
+def test_secrets_are_masked(mh, setting):
+    shown = mh(f"conf -D {setting}").stdout
+    assert "hunter2" not in shown and "********" in shown
 
 
 @pytest.mark.parametrize(
