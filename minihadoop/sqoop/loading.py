@@ -58,7 +58,7 @@ class Loader:
             savepoint = connection.begin_nested()
             try:
                 connection.exec_driver_sql(self._insert, [values for _, values in batch])
-            except (*self._database.errors, OverflowError) as error:
+            except self._database.errors as error:
                 try:
                     savepoint.rollback()
                 except self._database.errors:
@@ -71,7 +71,7 @@ class Loader:
         for number, values in batch:
             try:
                 self._load_row(cursor, values)
-            except (*self._database.errors, OverflowError) as error:
+            except self._database.errors as error:
                 raise BadLine(number, self._database.explain(error).rstrip(".") + ".") from None
 
     def _load_row(self, cursor: Any, values: dict[str, Any]) -> None:

@@ -25,11 +25,13 @@ def connect(address: Address, create: bool = False) -> Iterator[Database]:
     module = import_module(f"{__name__}.{address.system}")
     database: Database = getattr(module, _CLASSES[address.system])(address, create)
     doing = f"Cannot connect to {address}"
+    errors: tuple[type[Exception], ...]
+    errors = (*database.errors, UnicodeError)  # the latter for a malformed host name
     try:
         with database.opened():
             doing = f"Error from {address}"
             yield database
     except UnicodeEncodeError:
         raise MinihadoopError(f"{doing}: an argument holds text that is not UTF-8.") from None
-    except (*database.errors, UnicodeError) as error:  # the latter for a malformed host name
+    except errors as error:
         raise MinihadoopError(f"{doing}: {database.explain(error)}") from None

@@ -38,7 +38,7 @@ _LOCK_SECONDS = 30
 class SQLite(Database):
     url = "sqlite://"
     paramstyle = "named"
-    driver_errors = (sqlite3.Error, sqlite3.Warning)
+    driver_errors = (sqlite3.Error, sqlite3.Warning, OverflowError)  # the last for an integer past 64 bits
     loosely_typed = True
 
     def log_in(self) -> Any:
