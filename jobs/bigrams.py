@@ -7,6 +7,7 @@ import os
 import re
 import sys
 from itertools import pairwise
+from unicodedata import normalize
 
 from minihadoop import Job, Mapper, Reducer, filesystem
 
@@ -15,8 +16,8 @@ WORD = re.compile(r"\w+(?:'\w+)*")
 
 class Pairs(Mapper):
     def map(self, offset, line, context):
-        words = WORD.findall(line.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))
-        for first, second in pairwise(words):
+        text = normalize("NFC", line).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+        for first, second in pairwise(WORD.findall(text)):
             context.write(f"{first} {second}", 1)
 
 

@@ -16,7 +16,7 @@ class Left(Mapper):
         if line.strip():
             if not tab:
                 raise ValueError(f"Each line must be a key, a tab and the other columns, not {line!r}")
-            context.write(key.strip(), self.tag + rest)
+            context.write(key.strip(' "'), self.tag + rest)
 
 
 class Right(Left):
@@ -40,7 +40,9 @@ def main(args):
         print("Usage: join <left> <right> <out>", file=sys.stderr)
         sys.exit(2)
     tables = [Input(args[0], mapper=Left), Input(args[1], mapper=Right)]
-    Job(name="join", inputs=tables, reducer=Pair, output=args[2]).run()
+    result = Job(name="join", inputs=tables, reducer=Pair, output=args[2]).run()
+    if not result.counters["Map-Reduce Framework"]["Reduce output records"]:
+        print("No key is in both tables. Is it the first column of each, spelled alike?", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ minihadoop jar examples lettercount IN [IN...] OUT
 import re
 import sys
 from collections import Counter
+from unicodedata import normalize
 
 from minihadoop import Job, Mapper, Reducer
 
@@ -19,7 +20,7 @@ class FirstLetters(Mapper):
         self.counts = Counter()
 
     def map(self, offset, line, context):
-        self.counts.update(FIRST_LETTER.findall(line))
+        self.counts.update(FIRST_LETTER.findall(normalize("NFC", line)))  # an accent joins its letter
 
     def cleanup(self, context):
         for letter, count in self.counts.items():
