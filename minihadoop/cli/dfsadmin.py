@@ -9,12 +9,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from minihadoop.cli.fsck import now
-from minihadoop.core.errors import UsageError
+from minihadoop.core.errors import MinihadoopError, UsageError
 from minihadoop.core.options import parse_generic_options, plain_dash
 from minihadoop.core.settings import setting
 from minihadoop.fs.hdfs import StoreFileSystem, as_store
 from minihadoop.fs.resolve import default_filesystem
 from minihadoop.shell.command import Command, Item, path_error
+from minihadoop.shell.verbs import refuse_if_unsupported
 from minihadoop.store import admin, fsck
 from minihadoop.store.replicas import CORRUPT
 from minihadoop.store.sizes import human_size
@@ -32,8 +33,10 @@ def run(args: list[str]) -> int:
     conf, rest = parse_generic_options(args)
     name = plain_dash(rest[0]).lstrip("-") if rest else ""
     if name not in ACTIONS:
+        refuse_if_unsupported(name)
         usage = "\n".join(
-            f"  -{verb} {each.operands}\n      {each.summary}" for verb, each in ACTIONS.items()
+            f"  -{verb} {each.operands}".rstrip() + f"\n      {each.summary}"
+            for verb, each in ACTIONS.items()
         )
         if name in ("help", "h"):
             print(f"Usage: hdfs dfsadmin\n{usage}")
@@ -62,6 +65,19 @@ def _safe_mode(command: Command) -> None:
     while word == "wait" and fs.safe_mode():
         time.sleep(0.2)
     print(f"Safe mode is {'ON' if fs.safe_mode() else 'OFF'}")
+
+
+def _save_namespace(command: Command) -> None:
+    fs = _store(command)
+    fs.session.user.require_superuser()
+    if not fs.safe_mode():
+        raise MinihadoopError("Safe mode should be turned ON in order to create namespace image.")
+    print("Save namespace successful")  # every change was saved as it was made
+
+
+def _print_topology(command: Command) -> None:
+    nodes = _store(command).datanodes()
+    print("Rack: /default-rack", *(f"   {node.name} (localhost)" for node in nodes), "", sep="\n")
 
 
 def _set_quota(command: Command) -> None:
@@ -157,6 +173,8 @@ _FOLDERS = "<dirname>...<dirname>"
 ACTIONS = {
     "report": Action(_report, "[-live] [-dead]", "Show space, the health of blocks, and each datanode."),
     "safemode": Action(_safe_mode, "enter | leave | get | wait", "In safe mode the store is read-only."),
+    "printTopology": Action(_print_topology, "", "List the datanodes, which share one rack."),
+    "saveNamespace": Action(_save_namespace, "", "In safe mode, confirm that the namespace is on the disk."),
     "setQuota": Action(_set_quota, f"<quota> {_FOLDERS}", "Limit the files and folders in a tree."),
     "clrQuota": Action(_clear_quota, _FOLDERS, "Lift that limit."),
     "setSpaceQuota": Action(

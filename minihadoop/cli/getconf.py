@@ -3,7 +3,9 @@
 import sys
 
 from minihadoop.core.errors import UsageError
+from minihadoop.core.home import home_path
 from minihadoop.core.options import parse_generic_options, plain_dash
+from minihadoop.fs.hdfs import StoreFileSystem
 from minihadoop.fs.paths import split_uri
 from minihadoop.fs.resolve import default_uri
 
@@ -13,6 +15,11 @@ USAGE = "Usage: hdfs getconf -confKey <key> | -namenodes | -nnRpcAddresses"
 def run(args: list[str]) -> int:
     conf, rest = parse_generic_options(args)
     match [plain_dash(word).lower() for word in rest]:
+        case ["-confkey", "dfs.namenode.name.dir"]:  # the store's own, whatever a tutorial's file says
+            print(f"file://{home_path('store')}")
+        case ["-confkey", "dfs.datanode.data.dir"]:
+            nodes = StoreFileSystem("hdfs://", conf).datanodes()
+            print(",".join(f"file://{node.folder}" for node in nodes))
         case ["-confkey", _] if rest[1] in conf:
             print(conf[rest[1]])
         case ["-confkey", _]:

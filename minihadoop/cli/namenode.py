@@ -10,6 +10,7 @@ from minihadoop.core.errors import MinihadoopError, UsageError
 from minihadoop.core.home import home_path
 from minihadoop.core.locks import is_locked
 from minihadoop.core.options import parse_generic_options, plain_dash
+from minihadoop.shell.command import is_confirmed
 from minihadoop.store.formatting import format_store, holds_data
 from minihadoop.store.session import Session
 
@@ -42,9 +43,7 @@ def _confirm(folder: str, *, interactive: bool) -> None:
         raise MinihadoopError(
             f"The store in {folder} holds data. To delete it all: minihadoop namenode -format -force"
         )
-    question = f"All files and job history will be deleted. Re-format filesystem in {folder} ? (Y or N) "
-    print(question, end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not is_confirmed(f"All files and job history will be deleted. Re-format filesystem in {folder} ?"):
         raise MinihadoopError(f"Format aborted in {folder}")
 
 

@@ -75,24 +75,30 @@ class _Checked(io.RawIOBase):
 
 
 class _Deflate(io.RawIOBase):
-    """A bare zlib stream, for which Python has no file class."""
+    """Bare zlib streams, for which Python has no file class. `-getmerge` puts one after another."""
 
     def __init__(self, file: BinaryIO, *, writing: bool) -> None:
         import zlib
 
         self._file, self._writing = file, writing
-        self._zlib: Any = zlib.compressobj(_LEVEL) if writing else zlib.decompressobj()
+        self._zlib: Any = zlib.compressobj(_LEVEL) if writing else None
+        self._unread = b""
 
     def writable(self) -> bool:
         return self._writing
 
     def read(self, size: int = -1) -> bytes:
-        while not self._zlib.eof:
-            packed = self._zlib.unconsumed_tail or self._file.read(1 << 16)
-            if data := self._zlib.decompress(packed, max(size, 0)):
-                return bytes(data)
-            if not packed and not self._zlib.eof:
+        import zlib
+
+        while (packed := self._unread or self._file.read(1 << 16)) or self._zlib:
+            stream = self._zlib or zlib.decompressobj()
+            data = stream.decompress(packed, max(size, 0))
+            if not (packed or data or stream.eof):
                 raise EOFError("it ends too early")
+            self._zlib = None if stream.eof else stream
+            self._unread = stream.unused_data if stream.eof else stream.unconsumed_tail
+            if data:
+                return bytes(data)
         return b""
 
     def write(self, data: Any) -> int:

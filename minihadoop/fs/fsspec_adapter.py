@@ -38,7 +38,7 @@ class MiniHdfsFileSystem(AbstractFileSystem):  # type: ignore[misc]
         if text.startswith("minihdfs://"):
             text = text.removeprefix("minihdfs://")
             first, slash, rest = text.partition("/")
-            if first.partition(":")[2].isdigit():  # HOST:PORT, where anything else starts a relative path
+            if first == "localhost" or first.partition(":")[2].isdigit():  # else it starts a relative path
                 text = slash + rest or "/"
         return normalise(text if text.startswith("/") else join(f"/user/{user_name()}", text))
 
@@ -73,7 +73,7 @@ class MiniHdfsFileSystem(AbstractFileSystem):  # type: ignore[misc]
         self._fs.delete(self._strip_protocol(path))
 
     def rm(self, path: Any, recursive: bool = False, maxdepth: int | None = None) -> None:
-        if self._strip_protocol(path) == "/":
+        if "/" in self._strip_protocol([*path] if isinstance(path, list | tuple | set) else [path]):
             raise PermissionError("The root cannot be removed")
         with self._fs.batch():
             super().rm(path, recursive, maxdepth)
@@ -104,7 +104,10 @@ class MiniHdfsFileSystem(AbstractFileSystem):  # type: ignore[misc]
     def _open(self, path: str, mode: str = "rb", autocommit: bool = True, **_: Any) -> Any:
         path = self._strip_protocol(path)
         if mode == "rb":
-            return self._fs.open(path)
+            reader: Any = self._fs.open(path)
+            reader.size = reader.seek(0, io.SEEK_END)  # fsspec's ranges count back from it
+            reader.seek(0)
+            return reader
         if mode not in ("wb", "xb", "ab"):
             raise ValueError(f"minihdfs files are opened with r, w, x or a, not {mode!r}")
         if mode == "ab" and self.exists(path):

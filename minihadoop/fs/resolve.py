@@ -19,8 +19,15 @@ def resolve(text: str, conf: Configuration) -> Path:
         raise MinihadoopError("Can not create a Path from an empty string")
     if "\0" in text:
         raise MinihadoopError(f"A path cannot hold a NUL character: {text!r}")
-    scheme, _, path = split_uri(text)
-    fs = filesystem_for(text, conf) if scheme else default_filesystem(conf)
+    scheme, authority, path = split_uri(text)
+    if scheme and not (authority or path):  # as from `hdfs://$UNSET`; it must not mean the working folder
+        raise MinihadoopError(f"`{text}': Names no path. The root is {scheme}:///")
+    fs = filesystem_for(text, conf)
+    if scheme == "hdfs" and _is_folder_for_host(fs, authority, path, conf):
+        raise MinihadoopError(
+            f"`{text}': After two slashes comes a machine's name. For a path, write "
+            f"hdfs:///{authority}{path}, or {authority}{path} below your home; for a machine, add its port."
+        )
     return Path(fs, normalise(path if path.startswith("/") else join(fs.working_directory(), path)), text)
 
 
@@ -71,11 +78,19 @@ def filesystem_for(uri: str, conf: Configuration) -> FileSystem:
             f"hdfs://{authority}" if authority else str(SETTINGS[_DEFAULT_FS].default), conf
         )
     if scheme in ("webhdfs", "swebhdfs"):
-        from minihadoop.fs.webhdfs import WebHdfsFileSystem  # type: ignore[import-not-found,unused-ignore]
+        from minihadoop.fs.webhdfs import WebHdfsFileSystem
 
-        remote: FileSystem = WebHdfsFileSystem(f"{scheme}://{authority}", conf)
-        return remote
+        return WebHdfsFileSystem(f"{scheme}://{authority}", conf)
     raise MinihadoopError(f'No FileSystem for scheme "{scheme}". Use hdfs, file, webhdfs or swebhdfs.')
+
+
+def _is_folder_for_host(fs: FileSystem, authority: str, path: str, conf: Configuration) -> bool:
+    """Any host means the store, so `-rm -r hdfs://out` would take the home, and `hdfs://out/*` everything."""
+    if ":" in authority or is_this_machine(authority) or _host(authority) == _default_host(conf):
+        return False
+    if not path or authority == "tmp" or any(each in path.lstrip("/").partition("/")[0] for each in "*?[{"):
+        return True
+    return any(Path(fs, join(folder, authority), "").exists() for folder in ("/", fs.home()))
 
 
 def _refuse_another_machine(authority: str, conf: Configuration) -> None:
@@ -95,6 +110,10 @@ def is_this_machine(authority: str) -> bool:
     host, machine = _host(authority), os.uname().nodename.lower()
     ours = ("", "localhost", "localhost.localdomain", "0.0.0.0", "::1", machine, machine.partition(".")[0])
     return host in ours or host.startswith("127.")
+
+
+def _default_host(conf: Configuration) -> str:
+    return _host(split_uri(default_uri(conf))[1])
 
 
 def _host(authority: str) -> str:

@@ -62,6 +62,11 @@ def path_error(code: int, path: Path) -> OSError:
     return OSError(code, os.strerror(code), path.shown)
 
 
+def is_confirmed(question: str) -> bool:
+    print(f"{question} (Y or N) ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 class Command:
     """One run of a verb."""
 
@@ -71,6 +76,7 @@ class Command:
         self.flags: dict[str, str] = {}
         self.args: list[str] = []
         self.failed = False
+        self.missing: set[str] = set()  # the paths reported as not there
 
     def matches(self, pattern: str) -> list[Item]:
         """What a pattern matches, or else the missing path of that name."""
@@ -129,6 +135,8 @@ class Command:
             if isinstance(error, OSError) and error.errno and error.filename:
                 if path and error.filename == path.path:
                     error.filename = path.shown
+                if error.errno == errno.ENOENT:
+                    self.missing.add(error.filename)
                 if error.strerror == os.strerror(error.errno):
                     error.strerror = _HADOOP_WORDS.get(error.errno, error.strerror)
             self.failed = True

@@ -9,6 +9,7 @@ from minihadoop.core.errors import MinihadoopError, UsageError
 from minihadoop.fs.paths import Path
 from minihadoop.shell.command import Command, Item, path_error
 from minihadoop.shell.destinations import require_parent, will_appear
+from minihadoop.store.schema import now_ms
 
 
 def mkdir(command: Command) -> None:
@@ -34,14 +35,14 @@ def touchz(command: Command) -> None:
         elif item.file.size:
             raise MinihadoopError(f"`{item.path}': Not a zero-length file")
         else:
-            item.path.fs.set_times(item.path.path, _now_ms(), _now_ms())
+            item.path.fs.set_times(item.path.path, now_ms(), now_ms())
 
     command.change_each(command.expand(command.args, allow_missing=True), make)
 
 
 def touch(command: Command) -> None:
     flags = command.flags
-    when = _parse_time(flags["-t"]) if "-t" in flags else _now_ms()
+    when = _parse_time(flags["-t"]) if "-t" in flags else now_ms()
     modified = when if "-m" in flags or "-a" not in flags else None
     accessed = when if "-a" in flags or "-m" not in flags else None
 
@@ -81,10 +82,6 @@ def _create_empty(path: Path) -> None:
     require_parent(path)
     with path.fs.create(path.path):
         pass
-
-
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def _parse_time(text: str) -> int:

@@ -22,6 +22,8 @@ def append_to_file(command: Command) -> None:
         with fs.append(path) if target.found else fs.create(path) as file:
             pour(sys.stdin.buffer, file)
         return
+    if "-" in words:
+        raise MinihadoopError("stdin (-) must be the sole input argument when present")
     sources = destinations.local_sources(command, words)
     if not _are_other_files(command, sources, target):
         return

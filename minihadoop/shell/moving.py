@@ -10,7 +10,7 @@ from minihadoop.fs.paths import join
 from minihadoop.shell import destinations
 from minihadoop.shell.command import Command, Item, look_up, path_error
 from minihadoop.shell.copying import Copy
-from minihadoop.store.database import sync
+from minihadoop.store.blocks import sync
 
 
 def mv(command: Command) -> None:

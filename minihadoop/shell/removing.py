@@ -8,7 +8,7 @@ import time
 
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.fs.resolve import filesystem_for
-from minihadoop.shell.command import Command, Item, path_error
+from minihadoop.shell.command import Command, Item, is_confirmed, path_error
 from minihadoop.shell.destinations import real
 from minihadoop.shell.trash import Trash
 
@@ -33,7 +33,9 @@ def rm(command: Command) -> None:
                 f"{when} INFO fs.TrashPolicyDefault: Moved: '{path.uri}' to trash at: {kept.uri}",
                 file=sys.stderr,
             )
-        elif "-safely" not in flags or _is_confirmed(command, item):
+        else:
+            if "-safely" in flags:
+                _ask_if_many(command, item)
             fs.delete(path.path, recursive="-r" in flags)
             print(f"Deleted {path}")
 
@@ -66,11 +68,8 @@ def expunge(command: Command) -> None:
     Trash(fs, command.conf.get_float("fs.trash.interval")).expunge(everything="-immediate" in command.flags)
 
 
-def _is_confirmed(command: Command, item: Item) -> bool:
+def _ask_if_many(command: Command, item: Item) -> None:
     files = item.path.fs.summary(item.path.path).files
-    if not 0 < command.conf.get_int("hadoop.shell.safely.delete.limit.num.files") < files:
-        return True
-    print(f"Proceed deleting {files} files? (Y or N) ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    limit = command.conf.get_int("hadoop.shell.safely.delete.limit.num.files")
+    if 0 < limit < files and not is_confirmed(f"Proceed deleting {files} files?"):
         raise MinihadoopError("Delete aborted at user request.")
-    return True

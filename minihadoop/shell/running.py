@@ -5,16 +5,18 @@ from __future__ import annotations
 import sys
 
 from minihadoop.core.config import Configuration
-from minihadoop.core.errors import MinihadoopError, UsageError
+from minihadoop.core.errors import UsageError
 from minihadoop.core.options import plain_dash
 from minihadoop.shell.command import Command
-from minihadoop.shell.verbs import OLD_VERBS, UNSUPPORTED, VERBS, Verb, usage_of
+from minihadoop.shell.verbs import OLD_VERBS, UNSUPPORTED, VERBS, Verb, refuse_if_unsupported, usage_of
 
 
 def run_shell(args: list[str], conf: Configuration) -> int:
     """Run one verb and return its exit code. `args` are those after the generic options."""
     typed, *words = args
     name = plain_dash(typed).removeprefix("-")
+    if words in (["--help"], ["-help"]):
+        name, words = "help", [typed]
     command = Command(name, conf)
     if name in OLD_VERBS:
         name, flag, advice = OLD_VERBS[name]
@@ -27,7 +29,7 @@ def run_shell(args: list[str], conf: Configuration) -> int:
         return UsageError.exit_code
     try:
         with command.going_on():
-            _refuse_if_unsupported(name)
+            refuse_if_unsupported(name)
             command.flags, command.args = _parse(name, VERBS[name], words)
             module, _, function = VERBS[name].function.partition(".")
             getattr(__import__(f"minihadoop.shell.{module}", fromlist=[function]), function)(command)
@@ -35,6 +37,11 @@ def run_shell(args: list[str], conf: Configuration) -> int:
         print(f"-{command.name}: {error}", file=sys.stderr)
         print(f"Usage: hadoop fs [generic options] {usage_of(name)}", file=sys.stderr)
         return error.exit_code
+    if word := next((each for each in command.args if each in command.missing), None):
+        from minihadoop.shell.hints import for_missing_path
+
+        if hint := for_missing_path(word, VERBS[name], conf):
+            print(hint, file=sys.stderr)
     return int(command.failed)
 
 
@@ -43,7 +50,7 @@ def _parse(name: str, verb: Verb, words: list[str]) -> tuple[dict[str, str], lis
     flags: dict[str, str] = {}
     operands = list(words)
     while operands and (flag := plain_dash(operands[0])).startswith("-") and flag != "-":
-        declared = next((each for each in verb.flags if flag in each.split()[0].split("|")), None)
+        declared = verb.declared(flag)
         if flag == "--":
             del operands[0]
             break
@@ -58,16 +65,14 @@ def _parse(name: str, verb: Verb, words: list[str]) -> tuple[dict[str, str], lis
         elif verb.dashed_operands:
             break
         else:
-            _refuse_if_unsupported(f"{name} {flag}")
-            raise UsageError(f"Illegal option {flag}")
+            refuse_if_unsupported(f"{name} {flag}")
+            from minihadoop.shell.hints import for_illegal_option
+
+            hint = for_illegal_option(flag, verb)
+            raise UsageError(f"Illegal option {flag}" + (f"\n{hint}" if hint else ""))
         del operands[0]
     if len(operands) < verb.least:
         raise UsageError(f"Not enough arguments: expected {verb.least} but got {len(operands)}")
     if verb.most is not None and len(operands) > verb.most:
         raise UsageError(f"Too many arguments: expected {verb.most} but got {len(operands)}")
     return flags, operands
-
-
-def _refuse_if_unsupported(words: str) -> None:
-    if words in UNSUPPORTED:
-        raise MinihadoopError(f"minihadoop does not support {UNSUPPORTED[words]} (-{words})")

@@ -45,7 +45,7 @@ def count(command: Command) -> None:
     flags, size = command.flags, _wording(command)
     columns = {
         **(_QUOTA_COLUMNS if "-q" in flags or "-u" in flags else {}),
-        **(_COUNT_COLUMNS if "-q" in flags or "-u" not in flags else {}),
+        **(_COUNT_COLUMNS if "-u" not in flags else {}),
     }
 
     def show_row(cells: dict[str, str], path: str) -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from minihadoop.core.errors import MinihadoopError
+
 
 class Verb(NamedTuple):
     function: str  # module.name within this package, imported only when called
@@ -13,6 +15,10 @@ class Verb(NamedTuple):
     summary: str
     flags: dict[str, str] = {}  # noqa: RUF012 - as shown in the usage, to help; `-t <n>` takes a value
     dashed_operands: bool = False  # `-chmod -w f` and `-find -name x` have no unknown flags
+
+    def declared(self, flag: str) -> str | None:
+        """The entry of `flags` that a word stands for."""
+        return next((each for each in self.flags if flag in each.split()[0].split("|")), None)
 
 
 _HUMAN = {"-h": "show sizes as 2.5 M"}
@@ -119,6 +125,7 @@ VERBS = {
         1,
         None,
         "Print the paths in a tree that pass -name PATTERN or -iname PATTERN; -print0 ends each with NUL.",
+        {"-L": "follow local links, as it always does"},
         dashed_operands=True,
     ),
     "get": _GET,
@@ -272,10 +279,16 @@ UNSUPPORTED = {
     **dict.fromkeys(("getfacl", "setfacl"), "ACLs"),
     **dict.fromkeys(("getfattr", "setfattr"), "extended attributes"),
     **dict.fromkeys(("createSnapshot", "deleteSnapshot", "renameSnapshot", "count -s"), "snapshots"),
+    **dict.fromkeys(("allowSnapshot", "disallowSnapshot"), "snapshots"),  # dfsadmin's
     **dict.fromkeys(("ls -e", "count -e"), "erasure coding policies"),
     **dict.fromkeys(("get -crc", "copyToLocal -crc"), "local .crc files"),
     "count -t": "storage types",
 }
+
+
+def refuse_if_unsupported(words: str) -> None:
+    if words in UNSUPPORTED:
+        raise MinihadoopError(f"minihadoop does not support {UNSUPPORTED[words]} (-{words})")
 
 
 def usage_of(name: str) -> str:

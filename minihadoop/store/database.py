@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from minihadoop.store.blocks import sync
 from minihadoop.store.connection import Connection
 
 if TYPE_CHECKING:
@@ -160,16 +161,6 @@ class Batch:
         self._connection = None
         connection.close()
         self._failure = connection.explain(error)
-
-
-def sync(paths: Collection[str]) -> None:
-    """Put files, and their names, on the disk."""
-    for path in (*paths, *{os.path.dirname(path) for path in paths}):
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _borrow(folder: str) -> Connection:

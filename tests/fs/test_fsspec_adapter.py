@@ -7,7 +7,10 @@ from tests.fs.contract import Interrupted, read, write
 from tests.store.inside import bytes_on_disk, store
 
 
-@pytest.mark.parametrize("prefix", ["minihdfs://{home}", "minihdfs://localhost:8020{home}", "minihdfs://."])
+@pytest.mark.parametrize(
+    "prefix",
+    ["minihdfs://{home}", "minihdfs://localhost:8020{home}", "minihdfs://localhost{home}", "minihdfs://."],
+)
 def test_pandas_reads_job_output(prefix):
     home = store().home()
     write(store(), f"{home}/out/part-r-00000", b"Bye\t1\nHello\t2\n")
@@ -34,6 +37,22 @@ def test_a_failed_write_or_transaction_leaves_the_old_file():
         fs.pipe("/f", b"new")
         raise Interrupted
     assert (fs.cat("/f"), bytes_on_disk()) == (b"old", 3)
+
+
+def test_a_range_may_count_from_the_end():
+    fs = fsspec.filesystem("minihdfs")
+    fs.pipe("/f", b"one\ntwo\n")
+    assert fs.cat_file("/f", -4, -1) == b"two"
+    assert fs.read_block("/f", 0, 2, delimiter=b"\n") == b"one\n"
+
+
+@pytest.mark.parametrize("root", ["/", ["/f", "minihdfs:///"]])
+def test_the_root_is_not_emptied(root):
+    fs = fsspec.filesystem("minihdfs")
+    fs.pipe("/f", b"kept")
+    with pytest.raises(PermissionError):
+        fs.rm(root, recursive=True)
+    assert fs.cat("/f") == b"kept"
 
 
 def test_a_move_onto_itself_loses_nothing():

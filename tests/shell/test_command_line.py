@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -21,6 +22,7 @@ def test_bare_fs_prints_every_verb(fs):
 def test_help_and_usage_describe_one_verb(fs):
     assert fs("-usage mkdir") == "Usage: hadoop fs [generic options] -mkdir [-p] <path> ...\n"
     assert "-skipTrash  delete at once" in fs("-help -rm")
+    assert fs("-rm --help") == fs("-help rm")
     assert (
         fs("-copyfromlocal a", code=255) == "-copyfromlocal: Unknown command\nDid you mean -copyFromLocal?\n"
     )
@@ -37,6 +39,7 @@ def test_the_manual_names_every_verb():
         ("-getfacl /", "ACLs"),
         ("-setfattr -n a /", "extended attributes"),
         ("-createSnapshot /", "snapshots"),
+        ("-help setfacl", "ACLs"),
         ("-ls -e /", "erasure coding"),
     ],
 )
@@ -74,3 +77,42 @@ def test_ls_loads_nothing_heavy(mh):
     imported = mh("fs -ls", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert "sqlite3" in imported
     assert not {"typer", "rich", "yaml", "numpy", "threading", "shutil", "dataclasses"} & set(imported)
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("-rm -rf out", "Give each flag its own dash: -r -f"),
+        ("-rm -skiptrash out", "Did you mean -skipTrash?"),
+        ("-put -D dfs.replication=2 a.txt", "Generic options go before the verb"),
+        ("-ls out -R", "Flags such as -R go straight after the verb."),
+        ("-cat \u2018out/part*\u2019", "Those are curly quotes"),
+        ("-cat '/out/part*'", "Did you mean out/part*? Without a leading /"),
+        ("-ls data", "Did you mean /data?"),
+        ("-cat a.txt", "`a.txt' is on the local disk, not in HDFS."),
+        ("-put /data/b.txt .", "`/data/b.txt' is in HDFS, not on the local disk."),
+    ],
+)
+def test_a_usual_mistake_gets_a_hint_after_hadoops_message(mh, files, line, hint):
+    files({"a.txt": "a"})
+    write(store(), f"{store().home()}/out/part-r-00000")
+    write(store(), "/data/b.txt")
+    result = mh(f"fs {line}", code=None)
+    assert result.returncode
+    assert result.stderr.splitlines()[1].startswith(hint)
+
+
+@pytest.mark.parametrize(
+    "uri", ["hdfs://", "file://", "hdfs://gone", "hdfs://gone/*", "hdfs://out/data", "hdfs://user/data"]
+)
+def test_a_uri_that_lacks_a_slash_does_not_remove_something_else(fs, files, uri):
+    files({"a.txt": "a"})
+    fs("-mkdir out /data")
+    assert f"{uri.partition(':')[0]}:///" in fs(f"-rm -r '{uri}'", code=1)
+    assert fs("-ls -d -C out /data") == "out\n/data\n"
+    assert os.listdir() == ["a.txt"]
+
+
+def test_any_machines_name_means_the_store(fs):
+    uris = ["hdfs://namenode/user", "hdfs://nn.example.com/", "hdfs://user:9000/user"]
+    assert fs(f"-ls -d -C {' '.join(uris)}").split() == uris

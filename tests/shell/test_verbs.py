@@ -30,9 +30,13 @@ def test_a_path_has_at_most_a_thousand_levels(fs):
     assert "Pathname too long" in fs(f"-mkdir {'/d' * 1001}", code=1)
 
 
+def test_count_u_shows_only_quotas_even_with_q(fs):
+    assert fs("-count -q -u .").split() == ["none", "inf", "none", "inf", "."]
+
+
 def test_find_prints_where_the_expression_says(fs):
     fs("-touchz a.txt B.TXT c")
-    assert fs("-find . -iname '*.txt' -a -print0") == "B.TXT\0a.txt\0"
+    assert fs("-find -L . -iname '*.txt' -a -print0") == "B.TXT\0a.txt\0"
 
 
 def test_touch_sets_the_times_it_is_asked_to(fs):
@@ -120,10 +124,9 @@ def test_text_decompresses_and_names_a_damaged_file(mh):
         write(store(), f"/d/{name}", data)
     result = mh("fs -text '/d/*'", code=1)
     assert result.stdout == "a\nb\nc\n"
-    assert [line.split(": ")[1:3] for line in result.stderr.splitlines()] == [
-        ["`/d/d.gz'", "Cannot be decoded"],
-        ["`/d/e.snappy'", "Cannot be decoded"],
-    ]
+    damaged, unsupported = result.stderr.splitlines()
+    assert damaged.startswith("text: `/d/d.gz': Cannot be decoded")
+    assert unsupported.startswith("text: /d/e.snappy is compressed in a way that is not supported")
 
 
 def test_text_prints_a_sequence_file_as_java_would(fs):

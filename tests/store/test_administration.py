@@ -9,7 +9,7 @@ import pytest
 
 from minihadoop.core.locks import Lock
 from tests.fs.contract import names, write
-from tests.store.inside import bytes_on_disk, store
+from tests.store.inside import bytes_on_disk, replica_files, store
 
 
 def test_a_store_without_data_is_formatted_without_a_question(mh):
@@ -85,3 +85,18 @@ def test_getconf_takes_old_names_and_reports_a_missing_key(mh):
     assert mh("getconf -confKey dfs.block.size").stdout == "134217728\n"
     assert mh("getconf -namenodes").stdout == "localhost\n"
     assert mh("getconf -confKey nope", code=255).stderr == "Configuration nope is missing.\n"
+
+
+def test_getconf_says_where_the_namespace_and_the_blocks_are(mh):
+    write(store(), "/f", b"data")
+    name, data = (mh(f"getconf -confKey dfs.{key}.dir").stdout for key in ("namenode.name", "datanode.data"))
+    assert os.path.exists(f"{name.strip().removeprefix('file://')}/namespace.db")
+    assert replica_files()[0].parent.as_uri() in data.strip().split(",")
+
+
+def test_the_tutorials_other_dfsadmin_lines(mh):
+    assert mh("dfsadmin -printTopology").stdout.startswith("Rack: /default-rack\n   datanode1 (localhost)\n")
+    assert "Safe mode should be turned ON" in mh("dfsadmin -saveNamespace", code=255).stderr
+    mh("dfsadmin -safemode enter")
+    assert mh("dfsadmin -saveNamespace").stdout == "Save namespace successful\n"
+    assert "does not support snapshots" in mh("dfsadmin -allowSnapshot /", code=1).stderr
