@@ -61,7 +61,7 @@ class Copy:
         destinations.check_destination(self._target, len(sources), overwrite="-f" in self._command.flags)
         many = len(sources) > 1 or any(source.is_dir for source in sources)
         with (
-            ProgressBar(self._command.name, [source.path for source in sources]) as bar,
+            ProgressBar(self._command.name, [source.path for source in sources if source.found]) as bar,
             self._target.path.fs.batch() if many else nullcontext(),
         ):
             self._command.each(sources, lambda source: self._copy_tree(source, bar))
