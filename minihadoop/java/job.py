@@ -56,7 +56,7 @@ class JavaJob:
     def watch(self) -> None:
         """The driver asked for reports."""
         self._console = Console(bars=False)
-        self._console.started(self.record)
+        self._console.started(self.record, self._conf)
 
     def start_attempt(self, thread: str, local_attempt: str) -> None:
         if earlier := self._running.get(thread):

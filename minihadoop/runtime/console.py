@@ -9,7 +9,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from minihadoop.core import ids
+from minihadoop.core.config import Configuration
 from minihadoop.mapreduce.counters import JOB
+from minihadoop.runtime.modes import tracker_server
 from minihadoop.runtime.records import FAILED, SUCCEEDED, JobRecord
 
 if TYPE_CHECKING:
@@ -46,7 +48,9 @@ class Console:
         self._began = self._last_line_at = time.monotonic()
         self._last_line = ""
 
-    def started(self, job: JobRecord) -> None:
+    def started(self, job: JobRecord, conf: Configuration) -> None:
+        if server := tracker_server(conf):
+            log(f"{server} never runs what it is sent, so this machine runs the job.", level="WARN")
         log(f"number of splits:{job.maps}", "mapreduce.JobSubmitter")
         log(f"Submitted application {ids.application_id(job.id)}", "impl.YarnClientImpl")
         url = tracking_url(job.id)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from minihadoop.core.config import COMMAND_LINE, DEFAULT, Configuration
 from minihadoop.core.errors import ConfigurationError
 from minihadoop.fs.resolve import is_local, is_this_machine
@@ -10,10 +12,14 @@ LOCAL, PSEUDO, DASK = "local", "pseudo", "dask"
 _FRAMEWORK, _TRACKER = "mapreduce.framework.name", "mapreduce.jobtracker.address"
 
 
+def tracker_server(settings: Mapping[str, str]) -> str | None:
+    """The `minihadoop serve` that is named as the job tracker. It shows and kills jobs, but runs none."""
+    tracker = settings.get(_TRACKER, "").strip()
+    return tracker if tracker.startswith(("http://", "https://")) else None
+
+
 def mode_of(conf: Configuration) -> str:
-    tracker = conf.get(_TRACKER, "").strip()
-    if tracker.startswith(("http://", "https://")):  # a server shows and kills jobs, but never runs code
-        tracker = ""
+    tracker = "" if tracker_server(conf) else conf.get(_TRACKER, "").strip()
     if _FRAMEWORK in conf and not (tracker and _lateness(conf, _TRACKER) > _lateness(conf, _FRAMEWORK)):
         framework = conf[_FRAMEWORK].strip().lower()
         return framework if framework in (LOCAL, DASK) else PSEUDO

@@ -10,7 +10,58 @@ from minihadoop.core.config import Configuration
 from minihadoop.core.errors import describe
 from minihadoop.fs.webhdfs_http import Server
 from minihadoop.runtime.control import Refused
-from minihadoop.runtime.records import AttemptRecord, JobRecord, UnknownJob, attempt_from_json, job_from_json
+from minihadoop.runtime.modes import tracker_server
+from minihadoop.runtime.records import (
+    AttemptRecord,
+    JobFolder,
+    JobRecord,
+    UnknownJob,
+    attempt_from_json,
+    job_from_json,
+)
+from minihadoop.runtime.tracker import LocalTracker, Tracker
+
+
+class RemoteAndOwnJobs:
+    """The server's jobs, and those that were meant for it but run here, since it runs none."""
+
+    def __init__(self, url: str, conf: Configuration) -> None:
+        self._url, self._there, self._here = url, RemoteTracker(url, conf), LocalTracker()
+
+    def jobs(self, *, running_only: bool) -> list[JobRecord]:
+        own = [job for job in self._here.jobs(running_only=running_only) if self._is_own(job.id)]
+        by_id = {job.id: job for job in (*self._there.jobs(running_only=running_only), *own)}
+        return sorted(by_id.values(), key=lambda job: job.started_ms)
+
+    def job(self, job_id: str) -> JobRecord:
+        return self._holder(job_id).job(job_id)
+
+    def attempts(self, job_id: str) -> list[AttemptRecord]:
+        return self._holder(job_id).attempts(job_id)
+
+    def logs(self, job_id: str) -> list[tuple[str, str]]:
+        return self._holder(job_id).logs(job_id)
+
+    def copy_log(self, job_id: str, attempt: str, stream: str, target: BinaryIO) -> None:
+        self._holder(job_id).copy_log(job_id, attempt, stream, target)
+
+    def kill(self, job_id: str) -> None:
+        self._holder(job_id).kill(job_id)
+
+    def end_attempt(self, attempt: str, action: str) -> None:
+        self._holder(ids.job_of(attempt)).end_attempt(attempt, action)
+
+    def tracking_url(self, job_id: str) -> str | None:
+        return self._holder(job_id).tracking_url(job_id)
+
+    def _holder(self, job_id: str) -> Tracker:
+        return self._here if self._is_own(job_id) else self._there
+
+    def _is_own(self, job_id: str) -> bool:
+        try:
+            return tracker_server(JobFolder(job_id).settings()) == self._url
+        except UnknownJob:
+            return False
 
 
 class RemoteTracker:

@@ -61,7 +61,7 @@ def submit(job: Submission) -> JobRecord:
             else:
                 localize(job.side_files, conf, recorder.scratch)
                 launcher = _launcher(job, mode, recorder, code, master)
-            console.started(recorder.record)
+            console.started(recorder.record, conf)
             master.run(launcher)
             if staging and scheduler.state == SUCCEEDED:
                 staging.publish(

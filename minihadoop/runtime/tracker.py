@@ -33,14 +33,13 @@ class Tracker(Protocol):
 
 
 def tracker_for(conf: Configuration) -> Tracker:
-    address = conf.get("mapreduce.jobtracker.address", "").strip()
-    if address.startswith(("http://", "https://")):
-        from minihadoop.runtime.remote_tracker import RemoteTracker
+    if conf.get("mapreduce.jobtracker.address", "").strip():
+        from minihadoop.runtime.modes import mode_of, tracker_server
 
-        return RemoteTracker(address, conf)
-    if address:
-        from minihadoop.runtime.modes import mode_of
+        if url := tracker_server(conf):
+            from minihadoop.runtime.remote_tracker import RemoteAndOwnJobs
 
+            return RemoteAndOwnJobs(url, conf)
         mode_of(conf)  # refuses another machine's HOST:PORT, whose jobs ours must not pass for
     return LocalTracker()
 

@@ -1,12 +1,13 @@
 """A laptop, with a home of its own, that is set up to use a lab machine."""
 
+import re
 from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.support import PROJECT, wait_for
-from tests.web.serving import get, job_id_in, lab_job, other_server
+from tests.web.serving import get, job_id_in, lab_job, other_server, past_job, put
 
 
 @pytest.fixture
@@ -54,9 +55,21 @@ def test_fs_and_a_jobs_input_and_output_are_on_the_lab_machine(laptop):
     laptop("fs -put text")
     laptop("jar", PROJECT / "jobs/wordcount.py", "text", "out")
     assert laptop("fs -cat out/part*").stdout == "a\t1\nb\t2\n"
-    assert "Total jobs:0" in laptop("job -list all").stdout
-    assert "Total jobs:1" in laptop("job -jt local -list all").stdout
     assert get("/user/cloudera/out/part-r-00000") == b"a\t1\nb\t2\n"
+
+
+def test_a_job_says_that_it_runs_on_the_laptop_and_is_listed_with_the_lab_machines(mh, server, laptop):
+    theirs = past_job("theirs")
+    put("/in", b"a\n")
+    wordcount = ("jar", Path(__file__).with_name("lab_job.py"))
+    laptop(*wordcount, "-jt", "local", "/in", "for-no-server")
+    log = laptop(*wordcount, "/in", "out").stderr
+    assert f"{server.url} never runs what it is sent, so this machine runs the job." in log
+    own = job_id_in(log.splitlines())
+    assert re.findall(r"^ *(job_\w+)", laptop("job -list all").stdout, re.MULTILINE) == [theirs, own]
+    assert "out: a" in laptop(f"job -logs {own}").stdout
+    assert "already succeeded" in laptop(f"job -kill {own}", code=255).stderr
+    assert own not in mh("job -list all").stdout
 
 
 def test_a_wrong_token_or_address_is_named(mh, laptop):
