@@ -20,7 +20,8 @@ def put(command: Command) -> None:
     words, last = destinations.split_last(command.args)
     target = destinations.destination(command, last)
     if words != ["-"]:
-        Copy(command, target).run(destinations.local_sources(command, words))
+        sources = destinations.local_sources(command, words)
+        Copy(command, destinations.as_tutorials_mean(target, sources)).run(sources)
         return
     if destinations.is_folder(target):
         raise MinihadoopError(f"`{target.path}': Is a directory, and standard input needs a file's name")

@@ -7,7 +7,7 @@ import os
 
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.fs.globs import has_magic
-from minihadoop.fs.paths import Path, split_uri
+from minihadoop.fs.paths import Path, join, split_uri
 from minihadoop.fs.resolve import resolve
 from minihadoop.shell.command import Command, Item, look_up, path_error
 from minihadoop.store.homes import is_prepared
@@ -63,6 +63,16 @@ def is_folder(target: Item) -> bool:
     if target.found or not will_appear(path):
         return target.is_dir
     return path.path == "/tmp" or _is_typed_as_folder(path)
+
+
+def as_tutorials_mean(target: Item, sources: list[Item]) -> Item:
+    """`-put a.txt /user/hduser` assumes that the home exists, and must not make a file of that name."""
+    path = target.path
+    if target.found or not will_appear(path) or "." in path.name:
+        return target
+    if len(sources) > 1 or any(each.is_dir or "." in each.path.name for each in sources):
+        return Item(path._replace(shown=join(path.shown, "")), None)
+    return target
 
 
 def check_destination(target: Item, sources: int, *, overwrite: bool = False) -> None:

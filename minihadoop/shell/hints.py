@@ -12,6 +12,7 @@ from minihadoop.fs.globs import glob
 from minihadoop.fs.paths import split_uri
 from minihadoop.fs.resolve import default_filesystem, is_local
 from minihadoop.shell.verbs import Verb
+from minihadoop.store.homes import is_prepared
 
 _CURLY_QUOTES = "\u2018\u2019\u201c\u201d"
 _GENERIC_FIRST = "Generic options go before the verb: minihadoop fs -D name=value -VERB ..."
@@ -42,11 +43,12 @@ def for_missing_path(word: str, verb: Verb, conf: Configuration) -> str | None:
 def _where_it_is(word: str, conf: Configuration) -> str | None:
     if glob(word, conf):
         return f"`{word}' is in HDFS, not on the local disk. -get copies out of HDFS, and -cp within it."
+    home = default_filesystem(conf).home()
+    if is_prepared(word.rstrip("/")):
+        return f"It appears with -mkdir, or when something is put in it. Your own folder is {home}."
     other = word.lstrip("/") if word.startswith("/") else f"/{word}"
     if glob(other, conf):
-        return (
-            f"Did you mean {other}? Without a leading /, a path is below {default_filesystem(conf).home()}."
-        )
+        return f"Did you mean {other}? Without a leading /, a path is below {home}."
     if os.path.exists(word):
         return f"`{word}' is on the local disk, not in HDFS. -put copies into HDFS."
     return None

@@ -34,7 +34,8 @@ def mv(command: Command) -> None:
 def move_from_local(command: Command) -> None:
     words, last = destinations.split_last(command.args)
     target = destinations.destination(command, last)
-    _copy_then_remove(command, destinations.local_sources(command, words), target)
+    sources = destinations.local_sources(command, words)
+    _copy_then_remove(command, sources, destinations.as_tutorials_mean(target, sources))
 
 
 def move_to_local(command: Command) -> None:

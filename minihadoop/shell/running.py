@@ -13,6 +13,10 @@ from minihadoop.shell.verbs import OLD_VERBS, UNSUPPORTED, VERBS, Verb, refuse_i
 
 def run_shell(args: list[str], conf: Configuration) -> int:
     """Run one verb and return its exit code. `args` are those after the generic options."""
+    if args[-1].endswith("\r"):  # it would become part of a name, where nobody can see it
+        raise UsageError(
+            f"{args[-1]!r} ends with a carriage return. Save the script with Unix (LF) line endings."
+        )
     typed, *words = args
     name = plain_dash(typed).removeprefix("-")
     if words in (["--help"], ["-help"]):

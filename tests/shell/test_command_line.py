@@ -60,6 +60,11 @@ def test_a_bad_path_is_named_and_the_next_is_still_done(mh, line, message):
     assert (result.stderr, result.stdout.splitlines()[0]) == (message, "Found 1 items")
 
 
+def test_a_script_with_windows_line_endings_is_told_so(fs):
+    assert "'input\\r' ends with a carriage return" in fs("-mkdir 'input\r'", code=255)
+    assert fs("-ls") == ""
+
+
 def test_two_dashes_end_the_flags(fs):
     fs("-touchz -- -r")
     assert fs("-rm -- -r") == "Deleted -r\n"
@@ -88,6 +93,7 @@ def test_ls_loads_nothing_heavy(mh):
         ("-ls out -R", "Flags such as -R go straight after the verb."),
         ("-cat \u2018out/part*\u2019", "Those are curly quotes"),
         ("-cat '/out/part*'", "Did you mean out/part*? Without a leading /"),
+        ("-ls /tmp", "It appears with -mkdir"),
         ("-ls data", "Did you mean /data?"),
         ("-cat a.txt", "`a.txt' is on the local disk, not in HDFS."),
         ("-put /data/b.txt .", "`/data/b.txt' is in HDFS, not on the local disk."),

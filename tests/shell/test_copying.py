@@ -62,6 +62,14 @@ def test_prepared_folders_appear_when_they_are_needed(fs, files):
     assert fs("-ls -C /tmp /user/ada") == "/tmp/a\n/user/ada/input\n"
 
 
+def test_a_tutorials_home_is_a_folder_to_copy_into(fs, files):
+    files({"a.txt": "a", "in/b": "b"})
+    fs("-put a.txt /user/hduser")
+    fs("-moveFromLocal in /user/hadoop")
+    fs("-put a.txt /user/copy.txt")
+    assert fs("-cat /user/hduser/a.txt /user/hadoop/in/b /user/copy.txt") == "aba"
+
+
 def test_p_keeps_times_and_permissions_in_and_out(fs, files):
     files({"d/a": "a"})
     for path, mode in (("d/a", 0o600), ("d", 0o750)):
