@@ -9,12 +9,12 @@ import pytest
 def hadoop_shell(mh, tmp_path):
     """`sh = hadoop_shell("--mode", "local")`, then `sh("hadoop fs -ls")`. The exit code is checked."""
 
-    def start(*options):
+    def start(*options, before=()):
         exports = mh("shims", tmp_path / "hadoop", *options).stdout
 
         def sh(script, code=0):
             result = subprocess.run(
-                ["bash", "-e", "-o", "pipefail", "-c", exports + script],
+                [*before, "bash", "-e", "-o", "pipefail", "-c", exports + script],
                 input="",
                 capture_output=True,
                 text=True,
