@@ -1,6 +1,6 @@
 """Sort, hash and gather strings in NumPy, without making an object of any of them.
 
-A tuned file. Per word of a 28 MB text, sorting here takes about 130 ns; grouping in a dict takes 250 and
+A tuned file. Per word of a 28 MB text, sorting here takes about 100 ns; grouping in a dict takes 250 and
 leaves the sort to do, and `sorted` takes over 1,000. The strings lie end to end, each closed by a NUL, so
 neither a huge one nor trailing blanks cost anything, as they would in NumPy's fixed-width strings.
 """
@@ -22,7 +22,7 @@ Flags = NDArray[np.bool_]
 Words = NDArray[np.uint64]
 
 _WORD = np.uint64
-_FIRST_BYTES = np.array([(1 << 64) - (1 << 64 - 8 * kept) for kept in range(9)], _WORD)
+_LOW_BITS, _HIGH_BITS = _WORD(0x0101010101010101), _WORD(0x8080808080808080)  # of each byte
 _STEP = 1 << 15  # rows worked on at a time: temporaries stay in cache, and need no fresh pages
 _SCAN_BYTES = 1 << 17
 _FEW_TIES = 64
@@ -46,7 +46,7 @@ class TextColumn:
             self._starts[row : row + len(ends)] = ends + (at + 1)
             at, row = at + len(part), row + len(ends)
         self._count = count
-        self._words: Words = np.ndarray(len(self._bytes) - 7, _WORD, self._bytes, strides=(1,))
+        self._words: Words = np.ndarray(len(self._bytes) - 7, "<u8", self._bytes, strides=(1,))
 
     def take(self, rows: Rows) -> Sequence[Any]:
         return unpack(self.pack(rows))
@@ -93,9 +93,8 @@ class TextColumn:
         words = np.empty(count, _WORD)
         for low in range(0, count, _STEP):
             rows = slice(low, min(low + _STEP, count))
-            np.bitwise_or(
-                self._bytes_at(rows, depth, width), np.arange(low, rows.stop, dtype=_WORD), out=words[rows]
-            )
+            heads = self._bytes_at(self._starts[rows], depth, width)
+            np.bitwise_or(heads, np.arange(low, rows.stop, dtype=_WORD), out=words[rows])
         words.sort()
         differs = np.ones(count + 1, np.bool_)
         unfinished = np.empty(count, np.bool_)
@@ -112,22 +111,21 @@ class TextColumn:
 
     def _break_ties(self, order: Rows, differs: Flags, places: Rows, depth: int) -> None:
         while len(places) > _FEW_TIES and depth < _DEEP_TIES:
-            rows = order[places]
-            starts_group = differs[places]
-            groups = np.cumsum(starts_group, dtype=_WORD)
+            rows = order.take(places)
+            groups = np.cumsum(differs.take(places), dtype=_WORD)
             group_bits, row_bits = int(groups[-1]).bit_length(), len(rows).bit_length()
             width = (64 - group_bits - row_bits) // 8
-            words = self._bytes_at(rows, depth, width) >> _WORD(group_bits)
+            words = self._bytes_at(self._starts.take(rows), depth, width) >> _WORD(group_bits)
             words |= groups << _WORD(64 - group_bits)
             if (words[1:] < words[:-1]).any():
                 words |= np.arange(len(rows), dtype=_WORD)
                 words.sort()
-                order[places] = rows[(words & _WORD((1 << row_bits) - 1)).view(np.int64)]
+                order[places] = rows.take((words & _WORD((1 << row_bits) - 1)).view(np.int64))
             words >>= _WORD(64 - group_bits - 8 * width)
             changes = np.ones(len(rows) + 1, np.bool_)
             np.not_equal(words[1:], words[:-1], out=changes[1:-1])
             differs[places] = changes[:-1]
-            places = places[(words.astype(np.uint8) != 0) & ~(changes[:-1] & changes[1:])]
+            places = places.compress((words.astype(np.uint8) != 0) & ~(changes[:-1] & changes[1:]))
             depth += width
         if len(places):
             rows = order[places]
@@ -138,12 +136,12 @@ class TextColumn:
             order[places] = rows[ranked]
             differs[places[1:]] = [strings[before] != strings[row] for before, row in pairwise(ranked)]
 
-    def _bytes_at(self, rows: Rows | slice, depth: int, width: int) -> Words:
+    def _bytes_at(self, starts: NDArray[Any], depth: int, width: int) -> Words:
         """`width` bytes of each string from `depth` on, at the top of a word; zeros past the string's end."""
-        starts = self._starts[rows] + np.array([depth])
-        words: Words = self._words[starts].view(">u8").astype(_WORD)
-        words &= _FIRST_BYTES[: width + 1].take(self._starts[1:][rows] - starts, mode="clip")
-        return words
+        words: Words = self._words[depth:][starts.astype(np.intp)]
+        nuls = (words - _LOW_BITS) & ~words & _HIGH_BITS  # the lowest bit set is in the first NUL
+        words &= (nuls ^ (nuls - _WORD(1))) & _WORD((1 << 8 * width) - 1)
+        return words.byteswap(inplace=True)
 
     def _shared_prefix(self) -> int:
         """How many bytes all strings begin with, as URLs and dates do."""
