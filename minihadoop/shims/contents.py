@@ -47,8 +47,9 @@ def site_files(*, local: bool) -> dict[str, bytes]:
         f"{CONF}/core-site.xml": _xml({"fs.defaultFS": "file:///" if local else "hdfs://localhost:8020"}),
         f"{CONF}/hdfs-site.xml": _xml({} if local else {"dfs.replication": "1"}),
         f"{CONF}/mapred-site.xml": _xml({}),
+        f"{CONF}/mapred-site.xml.template": _xml({}),  # tutorials for Hadoop 2 copy it
         f"{CONF}/yarn-site.xml": _xml({}),
-        f"{CONF}/hadoop-env.sh": b"# Each command reads this file with /bin/sh. Export variables here.\n",
+        f"{CONF}/hadoop-env.sh": b"# Each command reads this file with bash. Export variables here.\n",
     }
 
 
@@ -62,11 +63,15 @@ def exports(home: str) -> str:
 
 def _script(home: str, name: str) -> bytes:
     return f"""\
-#!/bin/sh
+#!/usr/bin/env bash
 # Written by `minihadoop shims`.
 shim_conf={quote(f"{home}/{CONF}")}
 export HADOOP_CONF_DIR="${{HADOOP_CONF_DIR:-$shim_conf}}"
-if [ -f "$shim_conf/hadoop-env.sh" ]; then . "$shim_conf/hadoop-env.sh"; fi
+if [ -f "$shim_conf/hadoop-env.sh" ]; then  # without the BOM and CRs that an editor on Windows leaves
+    shim_env=$(<"$shim_conf/hadoop-env.sh")
+    shim_env=${{shim_env#$'\\xef\\xbb\\xbf'}}
+    eval "${{shim_env//$'\\r'}}"
+fi
 exec {quote(sys.executable)} -c {quote(_START)} {name} "$@"
 """.encode(errors="surrogateescape")
 

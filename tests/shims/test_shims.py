@@ -50,6 +50,20 @@ def test_a_script_finds_its_configuration_without_the_exports(mh):
     assert Path("elsewhere").is_dir()
 
 
+def test_hadoop_env_may_be_written_for_bash_and_saved_on_windows(hadoop_shell):
+    sh = hadoop_shell()
+    script = "\ufeff# mine\r\n\r\nif [[ -z $NOBODY ]]; then\r\n  export HADOOP_USER_NAME=ada\r\nfi\r\n"
+    Path(sh('printf %s "$HADOOP_CONF_DIR/hadoop-env.sh"').stdout).write_bytes(script.encode())
+    result = sh("hdfs dfs -touchz x; hdfs dfs -stat %u /user/ada/x")
+    assert (result.stdout, result.stderr) == ("ada\n", "")
+
+
+def test_a_command_that_has_no_counterpart_says_what_to_use(hadoop_shell):
+    sh = hadoop_shell()
+    assert "no NodeManagers" in sh("yarn node -list", code=255).stderr
+    assert "hadoop fs -cp" in sh("hadoop distcp a b", code=255).stderr
+
+
 @pytest.mark.parametrize("name", ["bin/hadoop", "sbin/stop-all.sh"])
 def test_a_file_that_it_did_not_write_stops_it_before_any_change(mh, name):
     real = Path("real", name)
