@@ -11,7 +11,7 @@ from functools import partial
 
 from minihadoop import Job, Mapper, Reducer, filesystem
 
-NAME = re.compile(r"[^\s,;]+")
+NAME = re.compile(r'[^\s,;|"]+')
 DAMPING = 0.85
 TOLERANCE = 0.0001  # of the total rank: a round that moves less is the last
 ONE = 10**12  # ranks are whole numbers, which fit in counters and add up alike in any order
@@ -19,7 +19,7 @@ ONE = 10**12  # ranks are whole numbers, which fit in counters and add up alike 
 
 class Links(Mapper):
     def map(self, offset, line, context):
-        names = NAME.findall(line)
+        names = NAME.findall(line.replace("->", " "))
         if names and not names[0].startswith("#"):
             context.write(names[0].removesuffix(":"), names[1:])
             for link in names[1:]:

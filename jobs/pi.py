@@ -59,7 +59,7 @@ def main(args):
     print(f"Number of Maps  = {maps}\nSamples per Map = {samples}\nStarting Job", flush=True)
     began = time.monotonic()
     result = Job(
-        name="QuasiMonteCarlo", input_format=Ranges(maps, samples), mapper=Darts, reducer=Total
+        name="QuasiMonteCarlo", input_format=Ranges(maps, samples), mapper=Darts, reducer=Total, reducers=1
     ).run()
     print(f"Job Finished in {time.monotonic() - began:.3f} seconds")
     estimate = Decimal(4 * result.counters["Points"]["inside"]) / (maps * samples)

@@ -6,6 +6,7 @@ from minihadoop import InputFormat, OutputFormat, open_input
 
 KEY_BYTES, ROW_BYTES = 10, 100
 ROWS_AT_ONCE = 5000
+UNCOMPRESSED = {"mapreduce.output.fileoutputformat.compress": False}  # rows are found by their offsets
 
 
 def columns(data):

@@ -9,7 +9,7 @@ from itertools import pairwise
 from zlib import crc32
 
 import numpy as np
-from teraformat import KEY_BYTES, ROW_BYTES, ROWS_AT_ONCE, TeraOutput, columns
+from teraformat import KEY_BYTES, ROW_BYTES, ROWS_AT_ONCE, UNCOMPRESSED, TeraOutput, columns
 
 from minihadoop import InputFormat, Job, Mapper, Split
 
@@ -58,7 +58,7 @@ class Checksum(Mapper):
     def run(self, chunks, context):  # instead of map, to work on thousands of rows at a time
         for keys, rows in chunks:
             context.counter("TeraGen", "CHECKSUM").increment(sum(map(crc32, rows)))
-            context.write_batch(keys, rows)
+            context.write_batch(list(keys), rows)
 
 
 def main(args):
@@ -72,6 +72,7 @@ def main(args):
         reducers=0,
         output=args[1],
         output_format=TeraOutput,
+        conf=UNCOMPRESSED,
     ).run()
 
 

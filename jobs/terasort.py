@@ -6,7 +6,7 @@ minihadoop jar examples terasort [-D mapreduce.job.reduces=N] IN OUT
 import sys
 from bisect import bisect_right
 
-from teraformat import ROW_BYTES, TeraInput, TeraOutput, columns
+from teraformat import ROW_BYTES, UNCOMPRESSED, TeraInput, TeraOutput, columns
 
 from minihadoop import Job, configuration
 
@@ -48,6 +48,7 @@ def main(args):
         partitioner=rows.partition if reducers > 1 else None,
         output=args[1],
         output_format=TeraOutput,
+        conf=UNCOMPRESSED,
     ).run()
 
 

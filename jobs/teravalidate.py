@@ -16,6 +16,7 @@ class CheckFile(Mapper):
     def run(self, chunks, context):  # instead of map, to work on thousands of rows at a time
         name, first, last, checksum = context.input_file, None, "", 0
         for keys, rows in chunks:
+            keys = list(keys)
             for before, key in pairwise([last, *keys]):
                 if key < before:
                     context.write("error", f"misorder in {name} between {before} and {key}")

@@ -39,7 +39,9 @@ def main(args):
     if len(args) != 2:
         print("Usage: wordmean <in> <out>", file=sys.stderr)
         sys.exit(2)
-    result = Job(name="word mean", inputs=args[0], output=args[1], mapper=Lengths, reducer=Totals).run()
+    result = Job(
+        name="word mean", inputs=args[0], output=args[1], mapper=Lengths, reducer=Totals, reducers=1
+    ).run()
     words = result.counters["Words"]
     print("The mean is:", words["length"] / words["count"] if words["count"] else "NaN")
 

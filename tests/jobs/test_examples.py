@@ -145,6 +145,31 @@ def test_commonfriends(example):
     assert (common["A,B"], common["A,E"]) == ("C,D", "D")
 
 
+@pytest.mark.parametrize(
+    ("name", "clean", "typed"),
+    [
+        ("commonfriends", "A B C\nB A C\nC A B", '# user, friends\nA -> [B, C]\n"B","A","C"\n\nC: A; B'),
+        ("pagerank", "A B\nB C\nC A B", '"A"\t"B"\nB -> C\nC|A|B'),
+        ("lettercount", "\xe9cole", "e\u0301cole"),
+        ("bigrams", "l'\xe9cole ferme", "l\u2019e\u0301cole\xa0ferme"),
+    ],
+)
+def test_input_as_people_type_it_gives_the_result_of_clean_input(mh, name, clean, typed):
+    example = Examples(mh)
+    for path, text in [("clean", clean), ("typed", typed)]:
+        example.put(path, text)
+        example(name, path, f"{path}-out")
+    assert example.rows("typed-out") == example.rows("clean-out") != []
+
+
+def test_an_empty_result_names_its_likely_cause(mh):
+    example = Examples(mh)
+    example.put("edges", "A\tB\nA\tC\n")
+    example.put("other", "a\tB\n")
+    assert "a user and all their friends" in example("commonfriends", "edges", "out").stderr
+    assert "No key is in both" in example("join", "edges", "other", "out2").stderr
+
+
 def test_pi_counts_the_points_of_the_halton_sequence(example):
     def mirrored(index, base):
         digits = np.base_repr(index, base)
@@ -207,6 +232,17 @@ def test_teragen_terasort_and_teravalidate(example):
     assert all(30_000 < len(part) < 37_000 for part in example.parts("sorted"))
     example("teravalidate", "sorted", "out")
     assert example.rows() == [("checksum", f"{sum(map(zlib.crc32, rows)):x}")]
+
+
+def test_the_tera_examples_can_be_traced_where_output_is_compressed(mh):
+    example = Examples(mh)
+    for name, *args in [
+        ("teragen", "20", "rows"),
+        ("terasort", "rows", "all"),
+        ("teravalidate", "all", "out"),
+    ]:
+        example(name, "--trace", f"-Dmapred.output.compress={name != 'teravalidate'}", *args)
+    assert example.rows() == [("checksum", f"{sum(map(zlib.crc32, benchmark_rows(20))):x}")]
 
 
 def test_teravalidate_reports_disorder_within_and_between_files(example):
