@@ -5,36 +5,54 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from minihadoop.mapreduce.shuffle.packing import dumps, loads
+from minihadoop.mapreduce.shuffle.packing import Repeated, dumps, loads
 
 Sink = Callable[[Sequence[Any], Sequence[Any]], None]
 
 _IMMUTABLE: set[type] = {str, bytes, int, float, bool, complex, type(None)}
-_NOTHING: set[type] = set()
+_NO_TYPES: set[type] = set()
+_NO_VALUE = object()
 
 
 class Writer:
-    """Gathers records and hands them to a sink in batches."""
+    """Gathers records and hands them to a sink in batches.
+
+    Jobs often write one value, such as 1 or None, with every key. While that lasts, only keys are kept.
+    """
 
     def __init__(self, sink: Sink) -> None:
         self.sink = sink
-        self._keys: list[Any] = []
-        self._values: list[Any] = []
-        self._safe_types = _IMMUTABLE
         self._error: BaseException | None = None
         self.flushed = 0
+        self._begin_batch()
+
+    def _begin_batch(self) -> None:
+        self._keys: list[Any] = []
+        self._values: list[Any] = []  # empty while every value is the first
+        self._first = self._repeated = _NO_VALUE
+        self._safe_types = _NO_TYPES
+        self._must_flush = False
 
     def write(self, key: Any, value: Any = None) -> None:
-        if type(value) in self._safe_types:
+        if value is self._repeated:
+            self._keys.append(key)
+        elif type(value) in self._safe_types:
             self._keys.append(key)
             self._values.append(value)
         else:
             self._write_carefully(key, value)
 
     def _write_carefully(self, key: Any, value: Any) -> None:
-        self._values.append(snapshot(value))
+        copy = snapshot(value)
+        if self._values:
+            self._values.append(copy)
+        elif copy is value and not self._keys:
+            self._first = self._repeated = value
+        else:
+            self._values = [self._first] * len(self._keys) + [copy]
+            self._repeated, self._safe_types = _NO_VALUE, _IMMUTABLE
         self._keys.append(key)
-        if self._safe_types is _NOTHING:
+        if self._must_flush:
             self.flush()
 
     def write_batch(self, keys: Sequence[Any], values: Sequence[Any]) -> None:
@@ -48,7 +66,8 @@ class Writer:
 
     def flush_soon(self) -> None:
         """Make the next `write` flush. Any thread may call this, and `write` needs no check of its own."""
-        self._safe_types = _NOTHING
+        self._must_flush = True
+        self._repeated, self._safe_types = _NO_VALUE, _NO_TYPES
 
     def fail(self, error: BaseException) -> None:
         """Make every later flush raise, so that a broad `except` in a job cannot hide lost records."""
@@ -58,8 +77,10 @@ class Writer:
     def flush(self) -> None:
         if self._error:
             raise self._error
-        self._safe_types = _IMMUTABLE
-        keys, values, self._keys, self._values = self._keys, self._values, [], []
+        keys, values = self._keys, self._values or Repeated([self._first])
+        if not self._values:
+            values *= len(keys)
+        self._begin_batch()
         self._deliver(keys, values)
 
     def _deliver(self, keys: Sequence[Any], values: Sequence[Any]) -> None:

@@ -36,6 +36,14 @@ def test_keys_may_hold_newlines_nuls_and_trailing_blanks():
     )
 
 
+@pytest.mark.parametrize("last", [[], [True, 1], [1.0], [[1], 1]])
+@pytest.mark.parametrize("repeated", [1, 300, "a", b"", None, (1, "a")])
+def test_values_keep_their_places_and_types_after_a_repeated_one(repeated, last):
+    values = [repeated] * 3 + last
+    mapper = writing(*(("k", value) for value in values))
+    assert run_locally("x", mapper=mapper, reducer=Show) == f"'k'\t{values!a}\n"
+
+
 @pytest.mark.parametrize("reducers", [0, 1])
 def test_a_value_changed_after_write_stays_as_it_was_written(reducers):
     class Reuses(Mapper):

@@ -23,6 +23,10 @@ _UNPICKLED_GROWTH = 8  # an ample guess: a short tuple takes 10 bytes pickled an
 loads = pickle.loads
 
 
+class Repeated(list[Any]):
+    """A column of one object, over and over."""
+
+
 def pack(items: Sequence[Any], *, keys: bool = False, depth: int = 0) -> bytes:
     """A value comes back with its exact type. A key that is a subclass of str may come back as a str."""
     if fields := fields_of(items, depth):
@@ -33,6 +37,8 @@ def pack(items: Sequence[Any], *, keys: bool = False, depth: int = 0) -> bytes:
 def pack_plain(items: Sequence[Any], *, keys: bool = False) -> bytes | None:
     """Text or numbers, if all items are of one such type."""
     kind = type(items[0])
+    if type(items) is Repeated and (one := pack_plain(items[:1])):
+        return one[:-1] * len(items) + one[-1:]
     if kind in _PACKERS and ((keys and kind is str) or countOf(map(type, items), kind) == len(items)):
         with suppress(TypeError, ValueError, struct.error):
             return _PACKERS[kind](items)
