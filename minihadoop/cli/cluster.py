@@ -43,8 +43,10 @@ def init(
     print(
         "Made three folders. Keep them private: each lets its holder run any code on the cluster.\n\n"
         f"    on {head}:\n        minihadoop cluster head {shlex.quote(for_head)}\n"
-        f"    on each worker:\n        minihadoop cluster worker {shlex.quote(for_worker)}\n"
-        f"    to run jobs:\n        export MINIHADOOP_CONF_DIR={shlex.quote(os.path.abspath(for_client))}"
+        f"    on each worker, with a copy of its folder:\n"
+        f"        minihadoop cluster worker {shlex.quote(for_worker)}\n"
+        f"    to run jobs, here or with the path of a copy:\n"
+        f"        export MINIHADOOP_CONF_DIR={shlex.quote(os.path.abspath(for_client))}"
     )
 
 
@@ -57,7 +59,7 @@ def head(
 ) -> None:
     """Run the scheduler, and serve this machine's store to the cluster, until Ctrl-C."""
     conf = _configuration(folder)
-    require_extra("cluster", "starlette", "uvicorn", "jinja2")
+    require_extra("cluster", "cryptography", "starlette", "uvicorn", "jinja2")
     from minihadoop.runtime.cluster.connection import security_for
     from minihadoop.runtime.cluster.services import run_scheduler, tls_address
     from minihadoop.web import lifecycle
@@ -119,6 +121,7 @@ def _configuration(folder: str | None) -> Configuration:
 
 
 def _serve_files(conf: Configuration, host: str, port: int) -> None:
+    from minihadoop.runtime.cluster.certificates import names_no_host
     from minihadoop.web import lifecycle
 
     if not (conf.get(CERT_FILE) and conf.get("minihadoop.web.token.file")):
@@ -128,6 +131,9 @@ def _serve_files(conf: Configuration, host: str, port: int) -> None:
     cert, key = (
         os.path.abspath(os.path.expanduser(conf.get(each, conf[CERT_FILE]))) for each in (CERT_FILE, KEY_FILE)
     )
+    with open(cert, "rb") as pem:
+        if names_no_host(pem.read()):
+            raise ConfigurationError(f"{cert} is a worker's or a client's. The head needs the folder head/.")
     options = lifecycle.Options(host, port, cert, key)
     if (running := running_server()) is None:
         set_owner_token(token)

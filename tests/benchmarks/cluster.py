@@ -17,6 +17,7 @@ from tests.cluster.running import ONE_MACHINE, parts, running_cluster
 from tests.support import Command
 
 mh = Command()
+WORKERS = ["one", "two"]
 IDLE_SECONDS = 5
 SLEEPER = """\
 import time
@@ -57,11 +58,13 @@ def costs(cluster, megabytes):
     """Each row is the difference between two runs, so that what every job costs drops out."""
     scheduler = psutil.Process(cluster.processes["head"].pid)
     [server] = scheduler.children()
+    workers = [psutil.Process(cluster.processes[name].pid) for name in WORKERS]
+    workers += [starter for worker in workers for starter in worker.children()]
 
     def spent(command):
         def clocks():
             head = (sum(each.cpu_times()[:2]) for each in (scheduler, server))
-            return [*head, sum(os.times()[2:4]), time.perf_counter()]
+            return [*head, sum(os.times()[2:4]), sum(sum(each.cpu_times()[:4]) for each in workers)]
 
         mh("fs -rm -r -f out")
         before = clocks()
@@ -73,7 +76,7 @@ def costs(cluster, megabytes):
 
     def row(what, count, more, base=(0, 0, 0, 0)):
         cells = (f"{max(0, each) * 1000 / count:.2f}" for each in less(more, base))
-        print("", what, *cells, "", sep=" | ", flush=True)
+        print("|", " | ".join([what, *cells]), "|", flush=True)
 
     def job(maps, reducers):
         """Every map has words for every reducer."""
@@ -83,23 +86,22 @@ def costs(cluster, megabytes):
     mh("fs -put - words", input=(" ".join(map(str, range(200))) + "\n") * 400)
     mh("fs -put - line", input="a\n")
     Path("sleeper.py").write_text(SLEEPER)
-    print(
-        "\n| ms for | scheduler's CPU | file server's CPU | submitter's CPU | wall |\n|---|---|---|---|---|"
-    )
+    print("\n| CPU ms for | scheduler | file server | client | workers |\n|---|---|---|---|---|")
     row("a job of one map and one reducer", 1, smallest := job(1, 1))
     row("a further map attempt", 199, job(200, 1), smallest)
     row("a reducer's fetch from one map", 79 * 19, less(job(80, 20), job(80, 1)), less(job(1, 20), smallest))
-    row("an idle worker, each second", 2 * IDLE_SECONDS, spent(""))
+    row("a second with nothing to do", IDLE_SECONDS, spent(""))
     row(
         "a report of progress", 50, *(spent(f"jar sleeper.py -D seconds={each} line out") for each in (10, 0))
     )
+    row("1 MB of word count", megabytes, spent("jar examples wordcount text out"), smallest)
     row("1 MB read from the head", megabytes, spent("fs -get -f text copy"), spent("fs -get -f line copy"))
     row("1 MB written to the head", megabytes, spent("fs -put -f text copy"), spent("fs -touchz empty"))
 
 
 def main(megabytes=200, rounds=3):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    with tempfile.TemporaryDirectory() as folder, running_cluster(["one", "two"]) as cluster:
+    with tempfile.TemporaryDirectory() as folder, running_cluster(WORKERS) as cluster:
         os.chdir(folder)
         os.environ.update(MINIHADOOP_HOME=f"{folder}/home", MINIHADOOP_CONF_DIR=str(cluster.client))
         compare(megabytes, rounds)

@@ -145,3 +145,10 @@ def parts(mh, folder, env=None):
 def own_counters(job):
     """All but the counts of attempts."""
     return {group: counts for group, counts in job.record().counters.items() if group != JOB}
+
+
+def with_another_dask():
+    """The environment for a command whose Dask says that it is version 1.0."""
+    os.makedirs("site/distributed-1.0.dist-info")
+    Path("site/distributed-1.0.dist-info/METADATA").write_text("Name: distributed\nVersion: 1.0\n")
+    return {"PYTHONPATH": os.path.abspath("site")}

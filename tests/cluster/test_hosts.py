@@ -123,6 +123,22 @@ def test_a_killed_worker_changes_neither_output_nor_counters(cluster, mh, text, 
     assert_as_on_one_machine(mh, f"jar {JOBS}/gated.py neither in out", 4)
 
 
+def test_a_task_is_tried_again_on_another_worker(mh):
+    Path("job.py").write_text("""
+import os
+from minihadoop import Job, Mapper
+class Opens(Mapper):
+    def setup(self, context):
+        open(context.conf["path"])
+def main(args):
+    Job(inputs="in.txt", output="out", mapper=Opens, conf={"path": os.path.abspath("job.py")}).run()
+""")
+    mh("fs -put - in.txt", input="a\n")
+    errors = mh("jar job.py", code=1).stderr
+    assert sorted(each.host for each in newest_job().attempts()) == WORKERS
+    assert re.search(r"Worker: worker\d\. Tasks see no file of this machine unless it is shipped", errors)
+
+
 def test_an_unplugged_worker_is_found_lost_before_its_task_times_out(cluster, mh, text):
     job = mh.start(f"jar {JOBS}/gated.py {NO_RETRIES} -D mapreduce.task.timeout=5000 map in out")
     victim = attempts_at_the_gate(4)[0]

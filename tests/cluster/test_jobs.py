@@ -4,11 +4,20 @@ import os
 import signal
 import subprocess
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
-from tests.cluster.running import JOBS, ONE_MACHINE, attempts_at_the_gate, newest_job, parts, running_cluster
+from tests.cluster.running import (
+    JOBS,
+    ONE_MACHINE,
+    attempts_at_the_gate,
+    newest_job,
+    parts,
+    running_cluster,
+    with_another_dask,
+)
 from tests.sqoop.servers import postgresql_server
 from tests.support import wait_for
 
@@ -138,6 +147,28 @@ def test_the_store_of_one_machine_is_refused(mh):
     assert "An input is hdfs://localhost:8020/tmp/in, but hdfs:// is the store on this machine" in errors
     errors = mh("jar examples wordcount -fs hdfs://localhost:8020 /tmp/in out", code=1).stderr
     assert "fs.defaultFS is hdfs://localhost:8020/, but" in errors
+
+
+@pytest.mark.parametrize("command", ["jar examples wordcount in out", "cluster worker --slots 1"])
+def test_a_client_or_worker_with_another_dask_than_the_head_is_refused(cluster, mh, command):
+    mh("fs -put - in", input="a\n")
+    dask, refused = version("distributed"), mh.start(command, env=with_another_dask())
+    assert refused.wait(60) == 1
+    assert refused.stderr.read() == (
+        f"minihadoop: The scheduler at tls://127.0.0.1:{cluster.port} has distributed {dask}, "
+        "but this machine has distributed 1.0. "
+        f"Install the same on both: pip install distributed=={dask}\n"
+    )
+
+
+def test_a_library_that_workers_lack_is_named(mh):
+    os.mkdir("site-packages")
+    Path("site-packages/fancy.py").touch()
+    write_job(mh, "print(fancy)")
+    Path("job.py").write_text("import fancy\n" + Path("job.py").read_text())
+    errors = mh("jar job.py", code=1, env={"PYTHONPATH": os.path.abspath("site-packages")}).stderr
+    assert "Cannot load the job: No module named 'fancy'" in errors and "Traceback" not in errors
+    assert f"Worker: {os.uname().nodename}. Install the libraries" in errors
 
 
 def test_a_java_jar_is_refused(mh):

@@ -2,14 +2,16 @@
 
 import os
 import re
+import signal
 import subprocess
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 from minihadoop.core.version import __version__
-from tests.cluster.running import JOBS, attempts_at_the_gate, free_ports, newest_job
+from tests.cluster.running import JOBS, attempts_at_the_gate, free_ports, newest_job, with_another_dask
 from tests.support import BIN, wait_for
 
 PRIVATE = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -74,6 +76,31 @@ def test_a_task_that_dask_moves_to_another_worker_becomes_a_new_attempt(mh, work
     assert newest_job().record().counters["Gated"]["map"] == 1
 
 
+def test_a_retry_goes_back_to_the_same_worker_when_the_others_have_left(mh, worker):
+    Path("job.py").write_text("""\
+import os, time
+from minihadoop import Job, Mapper
+class FailsOnce(Mapper):
+    def map(self, offset, line, context):
+        context.set_status("at the gate")
+        while not os.path.exists(context.conf["gate"]):
+            time.sleep(0.05)
+        assert not context.conf["mapreduce.task.attempt.id"].endswith("_0")
+def main(args):
+    Job(inputs="in", output="out", mapper=FailsOnce, reducers=0).run()
+""")
+    with worker("--no-nanny"):
+        job = mh.start(f"jar job.py -D gate={Path.cwd()}/gate")
+        attempts_at_the_gate(1)
+        with worker("--no-nanny") as other:
+            other.send_signal(signal.SIGSTOP)
+            time.sleep(1.5)  # for the job to hear of it
+            Path("gate").touch()
+            wait_for(lambda: any(each.id.endswith("_1") for each in newest_job().attempts()))
+            other.kill()
+            assert job.wait(60) == 0
+
+
 def test_a_job_of_side_effects_with_one_try_is_never_repeated(mh, worker):
     Path("job.py").write_text("""\
 import time
@@ -104,7 +131,12 @@ def test_another_version_on_a_worker_is_named_before_the_job_starts(mh, worker, 
     with worker("--no-nanny", env={"PYTHONPATH": str(tmp_path / "old")}):
         errors = mh("jar examples wordcount in out", code=1).stderr
     assert re.fullmatch(
-        rf"minihadoop: The worker tcp://\S+ has minihadoop 0\.0\.1 on Python 3\.\d+, "
-        rf"but this machine has minihadoop {__version__} on Python 3\.\d+\. Install the same on both\.\n",
+        rf"minihadoop: The worker tcp://\S+ has minihadoop 0\.0\.1, "
+        rf"but this machine has minihadoop {__version__}\. Install the same on both\.\n",
         errors,
     )
+
+
+def test_another_dask_on_the_scheduler_is_named_before_the_job_starts(mh, scheduler, worker):
+    errors = mh("jar examples wordcount in out", code=1, env=with_another_dask()).stderr
+    assert errors.startswith(f"minihadoop: The scheduler at {scheduler} has distributed 20")

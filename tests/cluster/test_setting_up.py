@@ -70,3 +70,16 @@ def test_a_missing_key_is_named(mh):
     os.remove("cluster/worker/key.pem")
     errors = mh("cluster worker cluster/worker", code=1).stderr
     assert "cluster/worker/key.pem" in errors and "No such file" in errors
+
+
+def test_a_head_refuses_the_folder_of_a_client(mh):
+    mh("cluster init localhost --port {} --files-port {}".format(*free_ports(2)))
+    assert "The head needs the folder head/." in mh("cluster head cluster/client", code=1).stderr
+
+
+def test_a_head_that_is_not_at_its_address_says_so(mh):
+    mh("cluster init 127.0.0.2 --port {} --files-port {}".format(*free_ports(2)))
+    head = mh.start("cluster head cluster/head --host 127.0.0.1")
+    assert "Is this machine 127.0.0.2? Cannot reach the scheduler" in head.stderr.readline()
+    head.terminate()
+    assert head.wait(30) == 0

@@ -14,9 +14,9 @@ from typing import Any
 
 from distributed import get_worker
 
-from minihadoop.core.errors import MinihadoopError
-from minihadoop.runtime.cluster.messages import LogPiece, Order, Report, software
+from minihadoop.runtime.cluster.messages import LogPiece, Order, Report
 from minihadoop.runtime.cluster.starter import Request, Starter, idle_starter
+from minihadoop.runtime.cluster.versions import Software, require_same
 from minihadoop.runtime.history import remove_tree
 from minihadoop.runtime.launcher import Outcome, Progress
 from minihadoop.runtime.records import STREAMS
@@ -30,9 +30,8 @@ _holds: Counter[str] = Counter()  # by job folder
 _holds_lock = threading.Lock()
 
 
-def carry_out(their_software: str, pickled_order: bytes) -> None:
-    if their_software != software():
-        raise MinihadoopError(f"{os.uname().nodename} has {software()}, but the job is for {their_software}.")
+def carry_out(their_software: Software, pickled_order: bytes) -> None:
+    require_same("The submitting machine", their_software, us=os.uname().nodename)
     order: Order = pickle.loads(pickled_order)
     worker = get_worker()
     with _job_folder(worker.local_directory, order.parcel.staging) as folder:

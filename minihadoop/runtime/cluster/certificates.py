@@ -15,6 +15,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 _PEM = serialization.Encoding.PEM
 _LIFETIME = timedelta(days=5 * 365)
 _CLOCK_SKEW = timedelta(days=1)
+_NOWHERE = ".invalid"
 _KEY_USES = (
     "digital_signature content_commitment key_encipherment data_encipherment key_agreement key_cert_sign "
     "crl_sign encipher_only decipher_only"
@@ -33,7 +34,7 @@ class Authority:
         """A certificate and its key. Only one that names `hosts` can pass for the file server."""
         key = ec.generate_private_key(ec.SECP256R1())
         uses = x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH])
-        names = x509.SubjectAlternativeName([_host(each) for each in hosts or [f"{role}.invalid"]])
+        names = x509.SubjectAlternativeName([_host(each) for each in hosts or [role + _NOWHERE]])
         draft = self._draft(_name(f"minihadoop {role}"), key).add_extension(
             x509.BasicConstraints(False, None), True
         )
@@ -57,6 +58,13 @@ class Authority:
 
     def _sign(self, draft: x509.CertificateBuilder) -> bytes:
         return draft.sign(self._key, hashes.SHA256()).public_bytes(_PEM)
+
+
+def names_no_host(certificate: bytes) -> bool:
+    """Whether it was issued here for a worker or a client."""
+    extensions = (each.value for each in x509.load_pem_x509_certificate(certificate).extensions)
+    names = (name for each in extensions if isinstance(each, x509.SubjectAlternativeName) for name in each)
+    return any(str(name.value).endswith(_NOWHERE) for name in names)
 
 
 def _name(text: str) -> x509.Name:

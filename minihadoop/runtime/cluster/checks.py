@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.fs.paths import split_uri
 from minihadoop.runtime.cluster.connection import Connection
-from minihadoop.runtime.cluster.messages import software
 from minihadoop.runtime.cluster.sharing import describe_local, refusal, unshared
+from minihadoop.runtime.cluster.versions import HEAD_SOFTWARE, require_same, software_of
 
 _PATIENCE = 5  # seconds; each attempt checks its own worker again
 
@@ -18,16 +18,15 @@ Places = Mapping[str, str]  # by URI: what it is to the job
 
 
 def check_versions(connection: Connection) -> None:
-    versions = connection.ask_workers(
-        lambda: connection.client.get_versions(packages=["minihadoop"]), _PATIENCE
-    )
+    client, scheduler = connection.client, f"The scheduler at {connection.address}"
+    if head := client.get_metadata(HEAD_SOFTWARE, None):
+        # Its workers compared theirs as they joined. They may be many, or behind firewalls, so none is asked.
+        return require_same(scheduler, head)
+    dask_only = {"distributed": client.sync(client.scheduler.versions)["packages"]["distributed"]}
+    require_same(scheduler, dask_only)
+    versions = connection.ask_workers(lambda: client.get_versions(packages=["minihadoop"]), _PATIENCE)
     for worker, facts in (versions["workers"] if versions else {}).items():
-        theirs = software(facts["packages"]["minihadoop"], facts["packages"]["python"])
-        if theirs != software():
-            raise MinihadoopError(
-                f"The worker {worker} has {theirs}, but this machine has {software()}. "
-                "Install the same on both."
-            )
+        require_same(f"The worker {worker}", software_of(facts["packages"]))
 
 
 def check_not_the_store(places: Places) -> None:

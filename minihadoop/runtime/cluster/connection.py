@@ -102,7 +102,11 @@ def knock(role: str, conf: Configuration) -> None:
     except OSError as error:
         raise Unreachable(
             f"Cannot reach the scheduler at {address}: {describe(error)}. "
-            "Is `minihadoop cluster head` running?"
+            + (
+                "Is `minihadoop cluster head` running there?"
+                if isinstance(error, ConnectionRefusedError)
+                else f"Check the network, and {SCHEDULER} ({conf.source(SCHEDULER)})."
+            )
         ) from None
 
 

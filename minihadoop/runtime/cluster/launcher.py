@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import pickle
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,16 +22,21 @@ from minihadoop.core.settings.cluster import TIMEOUT
 from minihadoop.mapreduce.counters import Counters
 from minihadoop.runtime.cluster import agent
 from minihadoop.runtime.cluster.connection import Connection
-from minihadoop.runtime.cluster.messages import Order, Report, software
+from minihadoop.runtime.cluster.messages import Order, Report
 from minihadoop.runtime.cluster.parcel import Parcel
+from minihadoop.runtime.cluster.versions import OURS
 from minihadoop.runtime.console import log
 from minihadoop.runtime.launcher import Assignment, Event, Outcome, Progress
 from minihadoop.runtime.records import JobFolder
 
 _ROUND = 0.2  # seconds
-_REPORTS_PER_SECOND = 250  # from all of a job's attempts together
+_REPORTS_PER_SECOND = 100  # from all slots together; that takes a quarter of the scheduler's core
 _CONFIRM_STOPS_WITHIN = 3  # seconds
 _MOST_LOSSES = 10  # of one task: after that, it is probably what brings the workers down
+_ADVICE = {  # for the failures of jobs that pass on one machine
+    "No module named": ". Install the libraries that tasks use on every worker.",
+    "No such file or directory": ". Tasks see no file of this machine unless it is shipped with -files.",
+}
 
 
 @dataclass
@@ -39,6 +44,7 @@ class _Attempt:
     future: Any
     progress: Progress
     report_every: float
+    allowed: set[str]  # the workers that may run it; empty for any
     first: Report | None = None
     first_heard: float = 0.0
     last_heard: float = 0.0
@@ -53,6 +59,7 @@ class DaskLauncher:
         self._attempts: dict[str, _Attempt] = {}
         self._stopping: dict[str, _Attempt] = {}
         self._losses: Counter[str] = Counter()
+        self._failed_on: defaultdict[str, set[str]] = defaultdict(set)  # by task
         self._members = connection.members
         self._slots = sum(self._members.slots.values())
         self._next_round = time.monotonic() + _ROUND
@@ -69,12 +76,15 @@ class DaskLauncher:
         client, attempt = self._connection.client, assignment.attempt
         key, every = f"minihadoop-{os.urandom(16).hex()}", self._report_every()
         order = Order(key, client.id, every, self._parcel, attempt, cloudpickle.dumps(assignment))
+        # A broken worker is always idle, so Dask would give it every try of a task.
+        failed_on = self._failed_on.get(ids.task_of(attempt))
+        allowed = self._members.slots.keys() - failed_on if failed_on else set()
         try:
-            future = client.submit(pickle.loads, pickle.dumps(_Call(order)), key=key)
+            future = client.submit(pickle.loads, pickle.dumps(_Call(order)), key=key, workers=allowed or None)
         except Exception:
             raise self._scheduler_lost("the connection was closed") from None
         waiting = Progress(attempt, "", 0.0, "Waiting for a worker", Counters())
-        self._attempts[attempt] = _Attempt(future, waiting, every)
+        self._attempts[attempt] = _Attempt(future, waiting, every, allowed)
 
     def events(self, seconds: float) -> Sequence[Event]:
         members = self._connection.members  # first, so that the last reports of those who have left are in
@@ -131,13 +141,20 @@ class DaskLauncher:
                 file.truncate(offset)
                 file.write(data)
         if isinstance(report.event, Outcome):
-            ended = self._lost(attempt) if report.event.lost else report.event
+            ended = self._lost(attempt) if report.event.lost else self._ended(report.event, report)
             self.stop(report.attempt)
             del self._stopping[report.attempt]
             return ended
         if report.event:
             attempt.progress, attempt.begun = report.event, True
         return report.event or (None if attempt.begun else attempt.progress)
+
+    def _ended(self, outcome: Outcome, report: Report) -> Outcome:
+        if not outcome.failure:
+            return outcome
+        self._failed_on[ids.task_of(outcome.attempt)].add(report.worker)
+        advice = next((text for sign, text in _ADVICE.items() if sign in outcome.failure), "")
+        return outcome._replace(failure=f"{outcome.failure}\nWorker: {report.host}{advice}")
 
     def _check_cluster(self) -> None:
         cancelled = any(each.future.cancelled() for each in self._attempts.values())
@@ -162,8 +179,11 @@ class DaskLauncher:
         return None
 
     def _has_left(self, attempt: _Attempt) -> bool:
+        """Whether its worker has, or all that may run it have."""
         asked, slots = self._members
-        return bool(attempt.first and attempt.first_heard < asked and attempt.first.worker not in slots)
+        if not attempt.first:
+            return bool(attempt.allowed) and attempt.allowed.isdisjoint(slots)
+        return attempt.first_heard < asked and attempt.first.worker not in slots
 
     def _lost(self, attempt: _Attempt) -> Outcome:
         name = attempt.progress.attempt
@@ -192,4 +212,4 @@ class _Call:
         self._order = order
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return agent.carry_out, (software(), pickle.dumps(self._order))
+        return agent.carry_out, (OURS, pickle.dumps(self._order))

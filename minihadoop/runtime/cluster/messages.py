@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from minihadoop.core.version import __version__
 from minihadoop.runtime.cluster.parcel import Parcel
 from minihadoop.runtime.launcher import Outcome, Progress
 
@@ -33,9 +31,3 @@ class Report(NamedTuple):
     host: str
     logs: Sequence[LogPiece]
     event: Progress | Outcome | None  # an Outcome comes last, when the attempt's processes have ended
-
-
-def software(minihadoop: str | None = __version__, python: str = sys.version) -> str:
-    """What must be the same at both ends, since code travels as bytecode."""
-    named = f"minihadoop {minihadoop}" if minihadoop else "no minihadoop"
-    return f"{named} on Python {'.'.join(python.split('.')[:2])}"

@@ -108,10 +108,13 @@ def unpack(parcel: Parcel, job_folder: str, scratch: str) -> Plan:
         sys.path += (os.path.join(libraries, name) for name in sorted(os.listdir(libraries)))
     os.mkdir(empty := os.path.join(scratch, "work"))
     os.chdir(empty)
-    if parcel.plan:
-        return unship(parcel.plan, parcel.conf)
-    with open(os.path.join(files, _PLAN), "rb") as plan:
-        return unship(plan.read(), parcel.conf)
+    if not (plan := parcel.plan):
+        with open(os.path.join(files, _PLAN), "rb") as stored:
+            plan = stored.read()
+    try:
+        return unship(plan, parcel.conf)
+    except ModuleNotFoundError as error:  # its traceback would be cloudpickle's
+        raise MinihadoopError(f"Cannot load the job: {error}") from None
 
 
 def _fetch(parcel: Parcel, folder: str) -> None:

@@ -14,10 +14,11 @@ import dask.config
 import distributed
 
 from minihadoop.core.config import Configuration
-from minihadoop.core.errors import ConfigurationError, MinihadoopError, describe
+from minihadoop.core.errors import ConfigurationError, MinihadoopError, describe, warn
 from minihadoop.core.settings.cluster import SCHEDULER, TIMEOUT
 from minihadoop.runtime.cluster.connection import Address, Unreachable, knock, scheduler_address, security_for
 from minihadoop.runtime.cluster.starter import warm_up
+from minihadoop.runtime.cluster.versions import HEAD_SOFTWARE, OURS, Software, require_same
 from minihadoop.runtime.console import log
 
 # Dask always starts an HTTP server, which asks for no certificate. This one has no pages, and is private.
@@ -60,7 +61,12 @@ def run_scheduler(conf: Configuration, listen_on: str, announce: Callable[[], No
             cause = describe(error.__cause__ or error)
             raise MinihadoopError(f"Cannot listen on {listen_on}, port {address.port}: {cause}") from None
         async with scheduler:
+            scheduler.set_metadata(HEAD_SOFTWARE, OURS)
             announce()
+            try:
+                await asyncio.to_thread(knock, "worker", conf)
+            except MinihadoopError as error:  # only a warning: a router may let in others, but not us
+                warn(f"Is this machine {address.host}? {error}")
             await scheduler.finished()
 
     _until_stopped(serve())
@@ -80,7 +86,7 @@ def run_worker(conf: Configuration, slots: int) -> None:
 
     async def work() -> None:
         while True:
-            await _wait_for_head(conf)
+            require_same(f"The scheduler at {address}", await _wait_for_head(conf, security))
             # Tasks run in processes of their own, so there is no memory to watch and no need of a nanny.
             worker = distributed.Worker(
                 str(address), nthreads=slots, security=security, memory_limit=0, **_NO_DASHBOARD
@@ -97,12 +103,16 @@ def run_worker(conf: Configuration, slots: int) -> None:
     _until_stopped(work())
 
 
-async def _wait_for_head(conf: Configuration) -> None:
+async def _wait_for_head(conf: Configuration, security: Any) -> Software:
+    """Gives its software, or nothing if the scheduler is not that of `cluster head`."""
+    address, tls = str(scheduler_address(conf)), security.get_connection_args("worker")
     said = False
     while True:
         try:
-            return await asyncio.to_thread(knock, "worker", conf)
-        except Unreachable as error:
+            await asyncio.to_thread(knock, "worker", conf)
+            async with distributed.rpc(address, connection_args=tls) as scheduler:
+                return dict(await scheduler.get_metadata(keys=HEAD_SOFTWARE, default={}))
+        except (Unreachable, OSError) as error:
             if not said:
                 log(f"{error} Waiting for it.", "cluster.Worker")
             said = True
