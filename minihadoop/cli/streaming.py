@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import ExitStack
 
-from minihadoop.core.errors import ConfigurationError, MinihadoopError, UsageError, describe
+from minihadoop.core.errors import ConfigurationError, MinihadoopError, UsageError, describe, warn
 from minihadoop.core.masking import masked
 from minihadoop.core.options import plain_dash
 from minihadoop.job.description import JobFailed
@@ -13,6 +13,7 @@ from minihadoop.runtime.console import log, say
 from minihadoop.runtime.records import FAILED, JobFolder
 from minihadoop.streaming.job import StreamingJob
 from minihadoop.streaming.options import parse_options, usage
+from minihadoop.streaming.pipes import COUNTERS, LEFT_BEHIND
 
 _LOGGER = "streaming.StreamJob"
 _NOT_LAUNCHED = 5
@@ -47,6 +48,8 @@ def _submit(job: StreamingJob) -> int:
     except (MinihadoopError, OSError) as error:
         code = 1 if isinstance(error, ConfigurationError) else _NOT_LAUNCHED
         return _fail(code, f"Error Launching job : {describe(error)}")
+    if LEFT_BEHIND in result.counters[COUNTERS]:
+        warn("A program left a child running, which was ended. If it had more to print, wait for it.")
     log(f"Output directory: {result.output}", _LOGGER)
     return 0
 

@@ -14,10 +14,12 @@ INTERPRETERS_BY_SUFFIX = {
     ".R": "Rscript",
     ".php": "php",
 }
+CURLY_QUOTES = {"\u201c": "\u201d", "\u201d": "\u201d", "\u2018": "\u2019"}  # opening: closing
 
 _WORD = re.compile(r"""'([^']*)'?|"([^"]*)"?|([^ '"]+)""")
-_PYTHON = r"(python|pypy)[\d.]*"
-_NEEDS_PLAIN_TEXT = r"(ba|da|k|z)?sh|[gm]?awk|sed"
+_PYTHON = r"(python|pypy|py)[\d.]*"
+_TAKES_CODE = r"[gm]?awk|sed"  # their first argument is a script's text, not its name
+_NEEDS_PLAIN_TEXT = rf"(ba|da|k|z)?sh|{_TAKES_CODE}"
 _INTERPRETER = rf"{_PYTHON}|{_NEEDS_PLAIN_TEXT}|perl|ruby|node|php|lua|Rscript"
 
 
@@ -36,6 +38,8 @@ def program_place(words: Sequence[str]) -> int:
 def script_place(words: Sequence[str]) -> int:
     """Where the file that an interpreter is to run stands; with no interpreter, the program is that file."""
     program = program_place(words)
+    if _runs(words, _TAKES_CODE):
+        return words.index("-f") + 1 if "-f" in words[program:-1] else program
     if not _runs(words, _INTERPRETER):
         return program
     return next((at for at in range(program + 1, len(words)) if words[at][0] != "-"), program)

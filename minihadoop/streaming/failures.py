@@ -10,6 +10,7 @@ import signal
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.streaming.programs import Program
 
+_SHOWN_BYTES = 200
 _SHELL_SIGNS = {"|", "||", "&&", ";", "<", ">", ">>"}
 _PYTHON_2 = re.compile(
     r"name '(xrange|raw_input|unicode|long|basestring)' is not defined"
@@ -28,17 +29,39 @@ def cannot_start(program: Program, error: OSError) -> MinihadoopError:
             "The program on its #! line does not exist."
             if os.path.exists(name)
             else "It is neither on the PATH nor among the files given with -file or -files."
+            + _nearest(program)
         )
     heading = f'Cannot run program "{name}" as the {program.role}: {error.strerror}'
     return MinihadoopError("\n".join([heading, *hints]))
 
 
-def failed(program: Program, code: int, stderr: str, *, had_input: bool) -> MinihadoopError:
+def _nearest(program: Program) -> str:
+    from difflib import get_close_matches
+
+    names = {
+        name.lower(): name for name in [*os.listdir(), *["NONE", "aggregate"] * (program.role == "reducer")]
+    }
+    nearest = get_close_matches(program.words[0].lower(), names, n=1, cutoff=0.8)
+    return f" Did you mean {names[nearest[0]]}?" if nearest else ""
+
+
+def cut_short(program: Program) -> MinihadoopError:
+    return MinihadoopError(
+        f"The {program.role} ended while a child of it still held its output, so lines may be missing: "
+        f"{program.typed}\nMake it wait for the child, or send the child's output elsewhere."
+    )
+
+
+def failed(program: Program, code: int, stderr: str, first_input: bytes) -> MinihadoopError:
+    stderr = re.sub(re.escape(os.getcwd()) + r"/(\./)?", "", stderr)  # a task's folder is gone by now
     how = f"{128 - code} ({signal.strsignal(-code)})" if code < 0 else str(code)
     lines = [f"The {program.role}'s subprocess failed with code {how}: {program.typed}"]
     lines += ["Its stderr:", stderr] if stderr else ["It wrote nothing to stderr."]
-    if not had_input:
-        lines.append("It was given no lines at all, which a reducer must allow for.")
+    if first_input:
+        line = first_input[:_SHOWN_BYTES].partition(b"\n")[0].decode("utf-8", "replace")
+        lines.append(f"Its input began: {line!r}")
+    else:
+        lines.append(f"It was given no lines at all, which a {program.role} must allow for.")
     return MinihadoopError("\n".join([*lines, *(program.hints or _guesses(program, code, stderr))]))
 
 
@@ -49,6 +72,8 @@ def _guesses(program: Program, code: int, stderr: str) -> list[str]:
         return ["grep exits with 1 if nothing matches. Add: -D stream.non.zero.exit.is.failure=false"]
     if _PYTHON_2.search(stderr):
         return ["This looks like Python 2 code, run by Python 3. Convert it, or run it with python2."]
+    if "UnicodeDecodeError" in stderr and "sys.stdin" in stderr:
+        return ["To read input that is not UTF-8, add: -cmdenv PYTHONIOENCODING=utf-8:surrogateescape"]
     for module, *files in _ABSENT.findall(stderr):
         for name in [module + ".py", module] if module else filter(None, files):
             if os.path.exists(os.path.join(program.origin, name)) and not os.path.exists(name):

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from glob import glob
 
 from minihadoop.core.config import Configuration
 from minihadoop.core.errors import ConfigurationError, MinihadoopError
@@ -21,6 +22,8 @@ from minihadoop.streaming.options import Options
 from minihadoop.streaming.ordering import ORDERING_SETTINGS, choose_ordering
 from minihadoop.streaming.pipes import CopyMapper, Pipe, PipeMapper, PipeReducer
 from minihadoop.streaming.programs import Programs
+from minihadoop.streaming.scripts import Scripts
+from minihadoop.streaming.slips import Slips
 
 _INPUT_FORMATS = {
     "TextInputFormat": "text",
@@ -70,14 +73,16 @@ class StreamingJob(Job):
             conf=conf,
         )
         self._options = options
-        self._programs = Programs(conf, find_side_files(conf, self.files), cleanup)
+        slips = Slips(strict=conf.get_bool("minihadoop.strict"))
+        self._scripts = Scripts(conf, find_side_files(conf, self.files), slips, cleanup)
+        self._programs = Programs(self._scripts, slips)
         reduces = conf.get_int(_REDUCES) > 0
         if reduces:
             self.partitioner, self.sort_key, self.group_by = choose_ordering(options)
         self.mapper = self._mapper()
         if reduces:
             self._choose_reducers()
-        self.files += self._programs.more_files
+        self.files += self._scripts.more_files
 
     def check_settings(self, conf: Configuration) -> None:
         checks.refuse_settings(conf, _UNSUPPORTED_SETTINGS)
@@ -119,7 +124,7 @@ class StreamingJob(Job):
         return None
 
     def _is_class(self, command: str) -> bool:
-        return is_class(command) and not self._programs.is_file(command)
+        return is_class(command) and not self._scripts.is_file(command)
 
     def _pipe(self, role: str, command: str) -> Pipe:
         variables = dict(pair.partition("=")[::2] for pair in self._options.all("-cmdenv"))
@@ -130,6 +135,6 @@ def _local_files(given: list[str]) -> list[str]:
     files = [file for text in given for file in ([text] if os.path.exists(text) else text.split(","))]
     for file in files:
         path = os.path.expanduser(file if os.path.exists(file) else file.partition("#")[0])
-        if ":/" not in file and not os.path.exists(path):
-            raise MinihadoopError(f"File: {os.path.abspath(path)} does not exist.")
+        if ":/" not in file and not (os.path.exists(path) or glob(path)):
+            raise MinihadoopError(f"File: {os.path.abspath(path)} does not exist on your own disk.")
     return files

@@ -14,6 +14,7 @@ from minihadoop.core.options import (
     parse_generic_options,
     plain_dash,
 )
+from minihadoop.streaming.commands import CURLY_QUOTES
 
 
 class Option(NamedTuple):
@@ -47,6 +48,7 @@ _UNSUPPORTED = {
     "-mapdebug": "A failed program's stderr is printed without it.",
     "-reducedebug": "A failed program's stderr is printed without it.",
 }
+_COMMANDS = [flag for flag, option in OPTIONS.items() if option.value == "COMMAND"]
 
 
 class Options(NamedTuple):
@@ -73,7 +75,7 @@ def usage() -> str:
 def parse_options(args: Sequence[str]) -> Options:
     generic: list[str] = []
     given: dict[str, list[str]] = {}
-    rest = list(args)
+    rest = _join_curly_quoted(list(args))
     while rest:
         flag, values = _take_option(rest)
         if flag not in OPTIONS:
@@ -87,6 +89,16 @@ def parse_options(args: Sequence[str]) -> Options:
     if options.has("-numReduceTasks"):
         options.conf.set("mapreduce.job.reduces", options.one("-numReduceTasks"), COMMAND_LINE)
     return options
+
+
+def _join_curly_quoted(words: list[str]) -> list[str]:
+    """Blogs curl the quotes around a command, and the shell then splits it and leaves them in."""
+    for at, word in enumerate(words):
+        if at and _flag(words[at - 1]) in _COMMANDS and (closing := CURLY_QUOTES.get(word[:1])):
+            end = next((end for end in range(at, len(words)) if words[end].endswith(closing)), 0)
+            if end:
+                words[at : end + 1] = [" ".join(words[at : end + 1])]
+    return words
 
 
 def _take_option(rest: list[str]) -> tuple[str, list[str]]:
@@ -138,6 +150,11 @@ def _check(options: Options) -> None:
             raise UsageError(f"The value of {flag} is empty. Is a shell variable not set?")
         if len(set(values)) > 1:
             warn(f"{flag} is given more than once. As in Hadoop, the first counts: {values[0]}")
+    for name, value in options.conf.items():
+        if name.endswith("separator") and value in ("\\t", "t"):
+            warn(
+                f"{name} is {value} letter for letter, as in Hadoop. For a tab, write $'\\t' or leave it out."
+            )
     for pair in options.all("-cmdenv"):
         if pair.find("=") < 1:
             raise UsageError(f"-cmdenv needs NAME=VALUE, but got {pair!r}")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shlex
+
 from minihadoop.core.config import Configuration
 from minihadoop.core.errors import warn
 from minihadoop.mapreduce.shuffle.keys import Ordering
@@ -12,13 +14,23 @@ from minihadoop.streaming.options import Options
 _COMPARATOR = "mapreduce.job.output.key.comparator.class"
 _PARTITIONERS = ("mapred.partitioner.class", "mapreduce.job.partitioner.class")
 ORDERING_SETTINGS = {_COMPARATOR, "mapred.output.key.comparator.class", *_PARTITIONERS}
+_MAP_SEPARATOR, _KEY_FIELDS = "stream.map.output.field.separator", "stream.num.map.output.key.fields"
 _PACKAGE = "org.apache.hadoop.mapred.lib."
 
 
 def choose_ordering(options: Options) -> Ordering:
     partitioner, sort_key = _partitioner(options.conf, options.one("-partitioner")), _comparator(options.conf)
+    if (partitioner and partitioner.specs) or sort_key:
+        _check_separators(options.conf)
     # With group_by beside sort_key, keys that tie keep their order, and each is still a group of its own.
     return Ordering(partitioner, sort_key, bytes if sort_key else None)
+
+
+def _check_separators(conf: Configuration) -> None:
+    fields = conf[_MAP_SEPARATOR]
+    if conf.get_int(_KEY_FIELDS) > 1 and fields != conf[key_fields.SEPARATOR] == "\t":
+        remedy = shlex.quote(f"{key_fields.SEPARATOR}={fields}")
+        warn(f"-k options cut the key at tabs, not at {fields!r}. To change that, add: -D {remedy}")
 
 
 def _partitioner(conf: Configuration, given: str) -> key_fields.Partitioner | None:
@@ -42,8 +54,7 @@ def _comparator(conf: Configuration) -> key_fields.Comparator | None:
         return None
     class_name(conf[_COMPARATOR], _COMPARATOR, ["KeyFieldBasedComparator"])
     comparator = key_fields.Comparator(conf)
-    fields, needed = "stream.num.map.output.key.fields", comparator.needed
-    same_fields = conf[key_fields.SEPARATOR] == conf["stream.map.output.field.separator"]
-    if same_fields and needed > conf.get_int(fields):
-        warn(f"{options} names field {needed}, but only the key is sorted. Add: -D {fields}={needed}")
+    needed = comparator.needed
+    if conf[key_fields.SEPARATOR] == conf[_MAP_SEPARATOR] and needed > conf.get_int(_KEY_FIELDS):
+        warn(f"{options} names field {needed}, but only the key is sorted. Add: -D {_KEY_FIELDS}={needed}")
     return comparator if comparator.specs else None

@@ -16,35 +16,41 @@ from minihadoop.mapreduce.api import Mapper, Reducer
 from minihadoop.mapreduce.context import Context
 from minihadoop.mapreduce.formats.lines import whole_lines
 from minihadoop.mapreduce.records import Chunk, Records
-from minihadoop.streaming.failures import cannot_start, failed
+from minihadoop.streaming.failures import cannot_start, cut_short, failed
 from minihadoop.streaming.lines import LineCutter, join_lines, join_records
 from minihadoop.streaming.process import Process
 from minihadoop.streaming.programs import Program
 from minihadoop.streaming.reporter import Reporter
+
+COUNTERS, LEFT_BEHIND = "Streaming", "Programs that left a child running"
 
 
 class Pipe(NamedTuple):
     program: Program
     variables: Mapping[str, str]  # from -cmdenv
 
-    def run(self, blocks: Iterator[bytes], cutter: LineCutter | None, context: Context) -> None:
-        """Feed the program, and write what it prints; without a cutter, drop that."""
+    def run(self, blocks: Iterator[bytes], cutter: LineCutter, context: Context) -> None:
+        """Feed the program, and write what it prints."""
         reporter = Reporter(context)
-        with Process(blocks, reporter.hear) as process:
+        first = next(blocks, b"")
+        keeps_output = first or self.program.role == "mapper"  # as in Hadoop
+        with Process(chain([first], blocks), reporter.hear) as process:
             try:
                 process.start(self.program.words, {**environment(context.conf), **self.variables})
             except OSError as error:
                 raise cannot_start(self.program, error) from None
             for block in whole_lines(process.read, inf, f"The output of the {self.program.role}"):
                 context.progress()
-                if cutter:
+                if keeps_output:
                     context.write_batch(*cutter.cut(block))
             code = process.wait()
         reporter.finish()
-        if process.left_children:
-            reporter.warn(f"The {self.program.role} did not wait for a process of its own, which was ended.")
         if code and context.conf.get_bool("stream.non.zero.exit.is.failure"):
-            raise failed(self.program, code, reporter.last_words(), had_input=cutter is not None)
+            raise failed(self.program, code, reporter.last_words(), first)
+        if first and process.may_lack_output():
+            raise cut_short(self.program)
+        if process.left_children:
+            context.counter(COUNTERS, LEFT_BEHIND).increment()
         deque(blocks, maxlen=0)  # so that the counters do not depend on when a program stopped reading
 
 
@@ -70,10 +76,7 @@ class PipeReducer(Reducer):
     def run(self, records: Records, context: Context) -> None:
         separator = context.conf["stream.reduce.input.field.separator"]
         blocks = (join_records(keys, values, separator) for keys, values in records.batches())
-        if (first := next(blocks, None)) is None:  # as in Hadoop, what it then prints is dropped
-            self._pipe.run(blocks, None, context)
-        else:
-            self._pipe.run(chain([first], blocks), LineCutter(context.conf, "reduce"), context)
+        self._pipe.run(blocks, LineCutter(context.conf, "reduce"), context)
 
 
 class CopyMapper(Mapper):

@@ -19,7 +19,7 @@ _SHELL = "/bin/sh"
 # The guard leads the program's process group. Its input ends however this process does, even by kill -9.
 _GUARD = [_SHELL, "-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]
 _PIPE_BYTES = 1 << 18
-_FULLEST_PIPE = 1 << 24
+_FULLEST_PIPE = 1 << 20
 _READ_BYTES = 1 << 16
 _TRICKLE_BYTES, _NAP = 2048, 0.0005  # a program that flushes every line must not wake us for each
 _POLL_MS = 50
@@ -38,7 +38,8 @@ class Process(ExitStack):
         self._open: dict[int, FileIO] = {}
         self._code: int | None = None
         self._deadline = inf
-        self.left_children = False
+        self._printed = self._printed_itself = 0
+        self.left_children = False  # that still held its output, and had to be ended
 
     def start(self, words: Sequence[str], environment: Mapping[str, str]) -> None:
         with ExitStack() as theirs:
@@ -78,6 +79,10 @@ class Process(ExitStack):
             self._code = os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
         return self._code
 
+    def may_lack_output(self) -> bool:
+        """Whether the children that were ended had begun to print, or were left to do all the printing."""
+        return self.left_children and not 0 < self._printed_itself == self._printed
+
     def _feed(self) -> None:
         while not self._unsent:
             if (block := next(self._blocks, None)) is None:
@@ -90,8 +95,12 @@ class Process(ExitStack):
             self._close(self._stdin)
 
     def _receive(self, descriptor: int, size: int) -> int:
-        if data := self._open[descriptor].read(size):
-            (self._output.extend if descriptor == self._stdout else self._on_stderr)(data)
+        data = self._open[descriptor].read(size)
+        if data and descriptor == self._stdout:
+            self._output += data
+            self._printed += len(data)
+        elif data:
+            self._on_stderr(data)
         elif data is not None:
             self._close(descriptor)
         return len(data or b"")
@@ -101,13 +110,17 @@ class Process(ExitStack):
             pid, status = os.waitpid(self._pid, os.WNOHANG)
             if pid:
                 self._code, self._deadline = os.waitstatus_to_exitcode(status), time.monotonic() + _GRACE
+                self._empty_pipes()
+                self._printed_itself = self._printed
         elif time.monotonic() > self._deadline:
-            for descriptor in self._open.keys() - {self._stdin}:
-                self._receive(descriptor, _FULLEST_PIPE)  # all that the program itself wrote
-            if self._stdout in self._open:
-                self._receive(self._stdout, _READ_BYTES)
+            self._empty_pipes()
+            self._empty_pipes()  # only a second read shows whether a pipe has been closed
             self.left_children = self._stdout in self._open
             self._open.clear()
+
+    def _empty_pipes(self) -> None:
+        for descriptor in self._open.keys() - {self._stdin}:
+            self._receive(descriptor, _FULLEST_PIPE)
 
     def _close(self, descriptor: int) -> None:
         self._poll.unregister(descriptor)

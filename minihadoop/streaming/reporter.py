@@ -39,9 +39,6 @@ class Reporter:
         cut = len(lines) > _TAIL_LINES or len(self._tail) == _TAIL_BYTES
         return "\n".join(["..."] * cut + lines[-_TAIL_LINES:])
 
-    def warn(self, message: str) -> None:
-        self._log(f"minihadoop: {message}\n".encode())
-
     def _take(self, lines: bytes) -> None:
         if self._prefix not in lines:
             self._log(lines)
@@ -58,7 +55,8 @@ class Reporter:
         elif found := _COUNTER.fullmatch(text):
             self._context.counter(found[1], found[2]).increment(int(found[3]) * times)
         else:
-            self.warn(f"Cannot parse reporter line {text!r}: write counter:GROUP,NAME,AMOUNT or status:TEXT.")
+            forms = "counter:GROUP,NAME,AMOUNT or status:TEXT"
+            self._log(f"minihadoop: Cannot parse reporter line {text!r}: write {forms}.\n".encode())
 
     def _log(self, lines: bytes) -> None:
         self._tail = (self._tail + lines[-_TAIL_BYTES:])[-_TAIL_BYTES:]

@@ -40,6 +40,17 @@ def test_generic_options_may_follow_streaming_options_where_hadoop_refuses_them(
     assert list(run.files) == ["_SUCCESS", "x-00000", "x-00001"]
 
 
+@pytest.mark.parametrize("command", ["\u201ctr -d a\u201d", "\u2018tr -d a\u2019", "\u201dtr -d a\u201d"])
+def test_a_command_may_be_in_the_curly_quotes_of_a_blog(stream, command):
+    assert stream(f"-mapper {command} -reducer \u201ccat\u201d", b"ab\n").part == b"b\t\n"
+
+
+def test_a_backslash_and_a_t_are_no_tab_and_the_user_is_told(stream):
+    run = stream(CATS + r"-D 'stream.map.output.field.separator=\t'", b"a\tb\n")
+    assert run.part == b"a\tb\t\n"
+    assert r"separator is \t letter for letter" in run.stderr
+
+
 def test_a_small_file_is_split_when_two_maps_are_asked_for_as_on_a_cluster(stream):
     assert stream("-mapper cat -reducer NONE -D mapreduce.job.maps=2", b"aaa\nb\nc\nd\n").parts == [
         b"aaa\t\nb\t\n",

@@ -104,7 +104,9 @@ def test_only_a_range_of_fields_hashes_its_separator(stream, spec, expected):
 @pytest.mark.parametrize(("more", "used"), [("", 3), ("-D mapreduce.map.output.key.field.separator=.", 1)])
 def test_the_partitioner_has_its_own_separator(stream, more, used):
     options = f"{CATS}{PARTITIONER}{TWO_FIELDS}{HASH}-k1,1 -D stream.map.output.field.separator=. {more}"
-    assert len(set(reducer_of(stream(options + " -numReduceTasks 3", b"a.1\na.2\na.3\n")).values())) == used
+    run = stream(options + " -numReduceTasks 3", b"a.1\na.2\na.3\n")
+    assert len(set(reducer_of(run).values())) == used
+    assert ("add: -D mapreduce.map.output.key.field.separator=." in run.stderr) == (not more)
 
 
 def test_a_malformed_k_option_is_refused(stream):

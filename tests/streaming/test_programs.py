@@ -88,11 +88,32 @@ SLIPS = {
         "-file m.py -mapper m.py",
         "Cannot run program",
     ),
+    "Windows' name for Python": ("m.py", UPPER, "-file m.py -mapper 'py m.py'", 'Cannot run program "py"'),
+    "a mistyped shebang": (
+        "m.py",
+        b"#!usr/bin/env python3\n" + UPPER,
+        "-file m.py -mapper m.py",
+        "Cannot run program",
+    ),
+    "a space for a slash in the shebang": (
+        "m.py",
+        b"#!/usr/bin python3\n" + UPPER,
+        "-file m.py -mapper m.py",
+        "Permission denied",
+    ),
+    "a folder of the tutorial's author": (
+        "m.py",
+        UPPER,
+        "-file m.py -mapper 'python3 /home/hduser/m.py'",
+        "code 2",
+    ),
+    "a space in the path": ("my work/m.py", UPPER, "-mapper 'python3 {here}/my work/m.py'", "code 2"),
+    "curly quotes": ("m.py", UPPER, "-file m.py -mapper \u201cpython3 m.py\u201d", "Cannot run program"),
     "not shipped": ("m.py", b"#!/usr/bin/env python3\n" + UPPER, "-mapper m.py", "Cannot run program"),
     "not shipped, for an interpreter": (
         "s/m.awk",
         b"{print toupper($0)}\n",
-        "-mapper 'awk -f s/m.awk'",
+        "-mapper 'awk -v n=1 -f s/m.awk'",
         "subprocess failed",
     ),
     "named by its local path": ("s/m.py", UPPER, "-file s/m.py -mapper 'python3 s/m.py'", "code 2"),
@@ -136,6 +157,37 @@ def test_a_python_2_script_is_given_to_python2_if_there_is_one(stream, only_pyth
 def test_a_local_file_does_not_hide_a_program_of_the_same_name(stream):
     write("cat", b"my pet\n")
     assert stream("-mapper cat", b"a\n").part == b"a\t\n"
+
+
+def test_a_local_file_does_not_replace_the_text_of_a_sed_script(stream):
+    write("p", b"not a script\n")
+    assert stream("-mapper 'sed -n p'", b"a\n").part == b"a\t\n"
+
+
+def test_a_shebang_may_give_env_a_program_with_options(stream):
+    write("m.py", b"#!/usr/bin/env python3 -u\n" + UPPER)
+    assert stream("-file 'm*.py' -mapper m.py", b"a\n").part == b"A\t\n"
+
+
+def test_a_misspelt_script_gets_the_name_of_the_shipped_one(stream):
+    write("mapper.py", UPPER)
+    assert "Did you mean mapper.py?" in stream("-file mapper.py -mapper maper.py", b"a\n", code=1).stderr
+
+
+def test_a_script_that_is_only_in_hdfs_gets_the_option_that_ships_it(mh):
+    write("m.py", UPPER)
+    mh("fs -put m.py /tmp/in-hdfs.py")
+    job = "streaming -input /tmp/in-hdfs.py -output out "
+    remedy = "-files hdfs://localhost:8020/tmp/in-hdfs.py"
+    assert remedy in mh(job + "-mapper 'python3 /tmp/in-hdfs.py'", code=1).stderr
+    mh(f"{job}{remedy} -mapper 'python3 in-hdfs.py'")
+
+
+def test_input_that_python_cannot_decode_gets_the_option_that_lets_it(stream):
+    write("m.py", UPPER)
+    job, remedy = "-file m.py -mapper m.py ", "-cmdenv PYTHONIOENCODING=utf-8:surrogateescape"
+    assert remedy in stream(job, b"caf\xe9\n", code=1, env={"PYTHONIOENCODING": "utf-8"}).stderr
+    assert stream(job + remedy).part == b"CAF\xe9\t\n"
 
 
 def test_folders_archives_and_cache_files_reach_the_working_folder(mh):
@@ -214,7 +266,8 @@ def test_a_failure_shows_stderr_exit_code_task_and_input_file_after_four_tries(s
     run = stream("-file m.py -mapper 'python3 m.py'", b"ten\n", code=1, mode="pseudo")
     for fact in (
         "_m_000000 failed 4 times:\nThe mapper's subprocess failed with code 1: python3 m.py\n",
-        'm.py", line 3, in <module>',
+        'File "m.py", line 3, in <module>',
+        "Its input began: 'ten'\n",
         "ValueError: invalid literal for int() with base 10: 'ten\\n'",
         f"Input file: file:{os.getcwd()}/in\n",
         "Job not Successful!",
@@ -229,9 +282,10 @@ def test_a_failure_shows_stderr_exit_code_task_and_input_file_after_four_tries(s
         ("""-mapper "sh -c 'exit 3'" """, "subprocess failed with code 3"),
         (
             "-mapper 'grep z'",
-            "code 1: grep z\nIt wrote nothing to stderr.\ngrep exits with 1 if nothing matches",
+            "code 1: grep z\nIt wrote nothing to stderr.\nIts input began: 'a'\ngrep exits with 1 if",
         ),
         ("-mapper no-such-program", 'Cannot run program "no-such-program"'),
+        ("-mapper cat -reducer none", "Did you mean NONE?"),
         ("-mapper 'cat | sort'", "No shell reads the command"),
         ("""-mapper "sh -c 'kill -9 $$'" """, "failed with code 137 (Killed"),
         ("-mapper cat -combiner false", "The combiner's subprocess failed with code 1"),

@@ -87,6 +87,18 @@ def test_a_child_that_is_left_behind_is_ended(mh, mode, child):
     wait_for(all_gone)
 
 
+def test_the_user_is_told_of_a_child_that_held_the_output(stream):
+    run = stream(script("sleep 600 & cat"), b"a\n", mode="pseudo")
+    assert "A program left a child running" in run.stderr
+
+
+@pytest.mark.parametrize("text", ["cat; while echo b; do sleep 0.1; done &", "(sleep 600; echo all) &"])
+def test_a_job_fails_rather_than_lose_what_a_child_prints(stream, text):
+    run = stream(script(text + " echo $! >>$PIDS"), b"a\n", code=1)
+    assert "lines may be missing" in run.stderr
+    wait_for(all_gone)
+
+
 @MODES
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, "job -kill"], ids=str)
 def test_programs_and_their_children_end_with_the_job(mh, mode, ending):
