@@ -2,15 +2,13 @@
 
 import os
 import random
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from minihadoop.core.options import parse_generic_options
 from minihadoop.fs.webhdfs import WebHdfsFileSystem
-from tests.support import need_program
-from tests.web.serving import get, other_server, put, start_server
+from tests.web.serving import get, other_server, put, start_server, tls_options
 
 
 def client(uri, *options):
@@ -44,10 +42,7 @@ def test_a_token_goes_to_no_server_but_its_own(mh):
 
 
 def test_tls_with_a_private_certificate(mh):
-    options = "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=lab -addext"
-    command = [need_program("openssl"), *options.split(), "subjectAltName=DNS:localhost"]
-    subprocess.run(command, check=True, capture_output=True)
-    uri = start_server(mh, "--tls-cert", "cert", "--tls-key", "key").uri
+    uri = start_server(mh, *tls_options()).uri
     fs = client(uri, "-Dminihadoop.web.ca.file=cert")
     put("/f", bytes(3_000_000), fs)
     assert get("/f", fs) == bytes(3_000_000)

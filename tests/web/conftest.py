@@ -1,16 +1,6 @@
-import os
-
 import pytest
 
-from tests.support import need_program
-from tests.web.serving import start_server
-
-_STAY_OFFLINE = [
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from tests.web.serving import link_in, start_server
 
 
 @pytest.fixture
@@ -19,11 +9,11 @@ def server(mh):
 
 
 @pytest.fixture
-def page():
-    from playwright.sync_api import sync_playwright
+def background(mh, private_home):
+    def start(ports):
+        (private_home / "etc").mkdir(parents=True, exist_ok=True)
+        (private_home / "etc/core-site.yaml").write_text(f"minihadoop.web.ports: '{ports}'")
+        return link_in(mh("serve --background").stdout)
 
-    chromium = os.environ.get("CHROMIUM") or need_program("chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *_STAY_OFFLINE])
-        yield browser.new_page()
-        browser.close()
+    yield start
+    mh("serve --stop")

@@ -1,6 +1,7 @@
 """A real `minihadoop serve` for tests, on a port of its own."""
 
 import re
+import subprocess
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,6 +14,10 @@ from minihadoop.core.config import Configuration
 from minihadoop.fs.hdfs import StoreFileSystem
 from minihadoop.runtime.recorder import Recorder
 from minihadoop.runtime.records import SUCCEEDED, AttemptRecord
+from tests.support import need_program
+
+# For JVMs that live for a second or two, the optimising compiler only costs.
+SHORT_LIVED_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 
 
 class Served(NamedTuple):
@@ -43,6 +48,14 @@ def link_in(text):
 def start_server(mh, *options, env=None):
     process = mh.start("serve", "--port", "0", *options, env=env, stderr=None)
     return Served(*link_in("".join(process.stdout.readline() for _ in range(3))), process)
+
+
+def tls_options():
+    """Make the files `cert` and `key`."""
+    options = "req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=lab -addext"
+    command = [need_program("openssl"), *options.split(), "subjectAltName=DNS:localhost"]
+    subprocess.run(command, check=True, capture_output=True)
+    return "--tls-cert", "cert", "--tls-key", "key"
 
 
 def store():

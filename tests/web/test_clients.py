@@ -9,7 +9,7 @@ import pytest
 from fsspec.implementations.webhdfs import WebHDFS
 
 from tests.support import REFERENCE, need_program, needs_shared
-from tests.web.serving import get, start_server
+from tests.web.serving import SHORT_LIVED_JVM, get, start_server
 
 
 def test_curl(server):
@@ -62,8 +62,9 @@ def test_fsspec(server):
 
 
 @needs_shared
-def test_hadoops_own_shell(mh):
+def test_hadoops_own_shell(mh, monkeypatch):
     need_program("java")
+    monkeypatch.setenv("HADOOP_OPTS", SHORT_LIVED_JVM)
     uri = start_server(mh, "--no-token").uri
 
     def old_fs(*args):

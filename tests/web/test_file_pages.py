@@ -1,33 +1,6 @@
 import gzip
-from pathlib import Path
 
 from tests.web.serving import put, store
-
-MARKUP = "<img src=x onerror=alert(1)> \"&' ?#%41.html"
-
-
-def test_browsing_to_a_file_shows_markup_as_text_and_never_renders_it(server, page):
-    html = b"\n<h1>stored</h1><script>alert(2)</script>"
-    put(f"/lab/{MARKUP}", html, block_size=16, replication=2)
-    trouble = []
-    page.on("dialog", lambda dialog: trouble.append(dialog.message))
-    page.goto(server.url)
-    assert "minihadoop serve" in page.inner_text("main")
-    page.on("console", lambda message: trouble.append(message.text))
-    page.goto(f"{server.url}/files/?token={server.token}")
-    page.get_by_role("link", name="lab").click()
-    page.get_by_role("link", name=MARKUP).click()
-    assert page.text_content("pre") == html.decode()
-    assert page.locator("#blocks tbody tr").count() == 3
-    assert page.locator("#blocks .badge.good").count() == 6
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").click()
-    assert Path(download.value.path()).read_bytes() == html
-    page.set_viewport_size({"width": 360, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.get_by_role("link", name="Datanodes").click()
-    assert page.locator("tbody .badge.good").count() >= 2
-    assert trouble == []
 
 
 def test_long_folders_and_files_come_in_pages(server):

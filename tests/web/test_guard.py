@@ -2,7 +2,7 @@ from http.client import HTTPConnection
 
 import requests
 
-from tests.web.serving import get, other_server, put
+from tests.web.serving import get, put
 
 
 def test_nothing_is_given_or_changed_without_the_token(server):
@@ -27,16 +27,6 @@ def test_the_link_gives_a_cookie_for_the_pages_alone(server):
     assert browser.get(f"{root}/download/f").content == b"data"
     assert browser.delete(f"{root}/webhdfs/v1/f?op=DELETE").status_code == 401
     assert requests.get(f"{root}/download/f").status_code == 401
-
-
-def test_a_browser_stays_signed_in_and_shows_another_logins_server_nothing(server, page):
-    put("/f", b"data")
-    page.goto(f"{server.url}/?token={server.token}")
-    with other_server(200) as (neighbour, asked):
-        page.goto(f"http://{neighbour.replace('127.0.0.1', 'localhost')}/")
-    assert "cookie" not in asked[0].lower()
-    page.goto(f"{server.url}/files/f")
-    assert page.text_content("pre.contents") == "data"
 
 
 def test_other_hosts_other_origins_and_dot_dot_are_refused(server):

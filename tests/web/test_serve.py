@@ -4,19 +4,8 @@ import socket
 import pytest
 import requests
 
-from minihadoop.core.server_address import running_server, server_url
+from minihadoop.core.server_address import server_url
 from tests.web.serving import link_in, start_server
-
-
-@pytest.fixture
-def background(mh, private_home):
-    def start(ports):
-        (private_home / "etc").mkdir(parents=True, exist_ok=True)
-        (private_home / "etc/core-site.yaml").write_text(f"minihadoop.web.ports: '{ports}'")
-        return link_in(mh("serve --background").stdout)
-
-    yield start
-    mh("serve --stop")
 
 
 def test_background_is_idempotent_and_stop_ends_it(mh, background, private_home):
@@ -31,17 +20,6 @@ def test_background_is_idempotent_and_stop_ends_it(mh, background, private_home)
     with pytest.raises(requests.ConnectionError):
         requests.get(url)
     assert mh("serve --stop").stdout == "No server is running.\n"
-
-
-def test_one_link_signs_a_browser_in_on_every_port(background, page):
-    url, token = background("0,0")
-    second = running_server().origins[1]
-    page.goto(f"{second}/datanodes")
-    page.wait_for_url(f"{url}/datanodes")
-    assert "minihadoop serve" in page.inner_text("main")
-    page.goto(f"{url}/?token={token}")
-    page.goto(f"{second}/datanodes")
-    page.get_by_role("heading", name="Datanodes").wait_for()
 
 
 def test_the_namenodes_ports_open_on_the_files(server):
