@@ -2,6 +2,7 @@ package org.apache.hadoop.hdfs;
 
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
+import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,11 +13,20 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocketFactory;
+import javax.net.ssl.TrustManagerFactory;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.ContentSummary;
 import org.apache.hadoop.fs.DelegateToFileSystem;
@@ -48,6 +58,7 @@ public class DistributedFileSystem extends FileSystem {
   private boolean isStore;
   private String server;
   private String token;
+  private SSLSocketFactory tls;
   private String user;
   private Path workingDirectory;
 
@@ -71,6 +82,8 @@ public class DistributedFileSystem extends FileSystem {
     } else if (uri.toString().equalsIgnoreCase(System.getenv("MINIHADOOP_REMOTE_FS"))) {
       server = System.getenv("MINIHADOOP_REMOTE_URL");
       token = System.getenv("MINIHADOOP_REMOTE_TOKEN");
+      String certificates = System.getenv("MINIHADOOP_REMOTE_CA");
+      tls = certificates == null ? null : trusting(certificates);
     } else {
       throw new IOException("A Java program reaches " + uri + " only if that is its fs.defaultFS,"
           + " set in the configuration folder or with -fs");
@@ -145,6 +158,16 @@ public class DistributedFileSystem extends FileSystem {
     Map<?, ?> listing = field(call("GET", "LISTSTATUS", path), "FileStatuses");
     return ((List<?>) listing.get("FileStatus"))
         .stream().map(entry -> status(path, (Map<?, ?>) entry)).toArray(FileStatus[]::new);
+  }
+
+  @Override
+  public BlockLocation[] getFileBlockLocations(FileStatus file, long start, long length) throws IOException {
+    if (!isStore || file.isDirectory() || file.getLen() == 0) { // an old HDFS lacks the operation
+      return super.getFileBlockLocations(file, start, length);
+    }
+    Map<?, ?> answer = call("GET", "GETFILEBLOCKLOCATIONS", file.getPath(), "offset", start, "length", length);
+    return ((List<?>) field(answer, "BlockLocations").get("BlockLocation"))
+        .stream().map(block -> location((Map<?, ?>) block)).toArray(BlockLocation[]::new);
   }
 
   @Override
@@ -383,6 +406,11 @@ public class DistributedFileSystem extends FileSystem {
         (String) fields.get("owner"), (String) fields.get("group"), path);
   }
 
+  private static BlockLocation location(Map<?, ?> fields) {
+    String[] hosts = ((List<?>) fields.get("hosts")).toArray(new String[0]);
+    return new BlockLocation(hosts, hosts, number(fields, "offset"), number(fields, "length"));
+  }
+
   private String masked(FsPermission permission) {
     return Integer.toOctalString(permission.applyUMask(FsPermission.getUMask(getConf())).toShort());
   }
@@ -438,12 +466,32 @@ public class DistributedFileSystem extends FileSystem {
     return connection;
   }
 
-  private static HttpURLConnection request(String method, String url) throws IOException {
+  private HttpURLConnection request(String method, String url) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
     connection.setRequestMethod(method);
     connection.setInstanceFollowRedirects(false);
     connection.setConnectTimeout(20_000);
+    if (tls != null && connection instanceof HttpsURLConnection secure) {
+      secure.setSSLSocketFactory(tls);
+    }
     return connection;
+  }
+
+  private static SSLSocketFactory trusting(String pemFile) throws IOException {
+    try (InputStream pem = new FileInputStream(pemFile)) {
+      KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+      trusted.load(null, null);
+      for (Certificate each : CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+        trusted.setCertificateEntry(String.valueOf(trusted.size()), each);
+      }
+      TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+      trust.init(trusted);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context.getSocketFactory();
+    } catch (GeneralSecurityException error) {
+      throw new IOException("minihadoop.web.ca.file is " + pemFile + ", which is unusable", error);
+    }
   }
 
   private void finish(HttpURLConnection connection) throws IOException {

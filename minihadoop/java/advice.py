@@ -2,14 +2,58 @@
 
 from __future__ import annotations
 
+import os
 import re
 import shlex
 from collections.abc import Iterator
 
 from minihadoop.core.options import is_generic_option
 from minihadoop.java.jdk import Jdk
-from minihadoop.java.program import Program, nearest_class, repeats_the_class
+from minihadoop.java.program import Program, class_comes_first, nearest_class, repeats_the_class
 from minihadoop.java.site import FRAMEWORK, NO_YARN
+
+# Patterns in the errors. The first that matches gives its advice, with its group for \1.
+_MISTAKES = {
+    r"Type mismatch in \w+ from map.*\n(?:\t.*\n)*?\tat org\.apache\.hadoop\.[\w.]*Mapper\.map\(": (
+        "Hadoop's identity mapper ran instead of yours. Check that the driver calls setMapperClass, "
+        "and put @Override on map, so that javac checks its name and parameters."
+    ),
+    r"Type mismatch in key from map: .* received \S*?([\w$]+)\n": (
+        r"The mapper writes keys of another class than the job declares. "
+        r"Call job.setMapOutputKeyClass(\1.class)."
+    ),
+    r"Type mismatch in value from map: .* received \S*?([\w$]+)\n": (
+        r"The mapper writes values of another class than the job declares. "
+        r"Call job.setMapOutputValueClass(\1.class)."
+    ),
+    r"wrong (key|value) class: .*\n\tat \S*IFile\$Writer": (
+        r"A combiner must write the same \1 class as the mapper. Leave setCombinerClass out, or give it "
+        "a class of its own."
+    ),
+    r"LongWritable cannot be cast .*\n\tat \S+\.map\(.*\n\tat org\.apache\.hadoop\.": (
+        "For text input, map gets a LongWritable (the line's offset) and a Text (the line). "
+        "Make those the first two types of your Mapper."
+    ),
+    r"NoSuchMethodException: (\S+)\.<init>\(\)": (
+        r"Hadoop makes each \1 itself. Give it a constructor without arguments; if it is nested in "
+        "another class, declare it static."
+    ),
+    r"NoSuchMethodException: (\S+)\.main\(": r"\1 has no main method. Name the driver's class.",
+    r"(?:Path is not a file: .*|\(Is a directory\))\n(?:\t.*\n)*Input split: (.+):\d+\+\d+": (
+        r"The input holds a folder, \1. Name that as the input, or set "
+        "mapreduce.input.fileinputformat.input.dir.recursive to true."
+    ),
+    r"ArrayIndexOutOfBoundsException: Index \d+ out of bounds for length (\d)\n\tat \S+\.(?:main|run)\(": (
+        r"If that array is args: the program got \1 arguments, and needs more. Most take an input and "
+        "an output."
+    ),
+    r"java\.lang\.OutOfMemoryError": (
+        "Tasks share the program's JVM. Give it more memory with: export HADOOP_HEAPSIZE_MAX=8g"
+    ),
+    r"\(wrong name: (\S+?)\)": (
+        r"A class in a package must be at \1.class. `javac -d .` makes the folders of its package."
+    ),
+}
 
 
 def advice(errors: str, program: Program, jdk: Jdk) -> Iterator[str]:
@@ -28,18 +72,15 @@ def advice(errors: str, program: Program, jdk: Jdk) -> Iterator[str]:
         yield f"{found[1]} is not in the store. Local files get there with: minihadoop fs -put FILE"
     if found := re.search(r"ClassNotFoundException: (?:Class )?([\w.$/]+)", errors):
         yield _missing_class(found[1], program)
-    if found := re.search(r"\(wrong name: (\S+?)\)", errors):
-        yield (
-            f"The file of class {found[1].replace('/', '.')} must be at {found[1]}.class. "
-            "`javac -d .` makes the folders of its package."
-        )
     if "UnsupportedClassVersionError" in errors:
         yield (
             f"The program was compiled for a later Java than {jdk.version()} ({jdk.home}). "
             f"Compile it with `--release {jdk.version()}`, or point JAVA_HOME at the later JDK."
         )
-    if "java.lang.OutOfMemoryError" in errors:
-        yield "Tasks share the program's JVM. Give it more memory with: export HADOOP_HEAPSIZE_MAX=8g"
+    for pattern, text in _MISTAKES.items():
+        if found := re.search(pattern, errors):
+            yield found.expand(text)
+            break
 
 
 def _ignored_options(errors: str, program: Program) -> bool:
@@ -53,11 +94,16 @@ def _ignored_options(errors: str, program: Program) -> bool:
 def _missing_class(name: str, program: Program) -> str:
     if name == NO_YARN:
         return f"The program sets {FRAMEWORK} to yarn, and Java jobs run locally. Take that line out."
-    if name != program.main_class:
+    if name != program.main_class.replace("/", "."):
+        if program.jar and (name.partition("$")[0] in program.classes or os.path.exists(f"{name}.class")):
+            return f"{program.jar} lacks {name}. Pack all that javac made: jar cf {program.jar} *.class"
         return f"{name} is not on the class path. Name its jar in $HADOOP_CLASSPATH or with -libjars."
     if program.jar is None:
         return (
             f"{name} is neither a command (see: minihadoop --help) nor a class here or in $HADOOP_CLASSPATH."
         )
-    nearest = nearest_class(program)
-    return f"{program.jar} has no class {name}." + (f" Did you mean {nearest}?" if nearest else "")
+    if nearest := nearest_class(name, program):
+        return f"{program.jar} has no class {name}. Did you mean {nearest}?"
+    is_typed = program.start[-1] != program.jar
+    hint = class_comes_first(program.jar, program.classes) if is_typed else "Its manifest names that one."
+    return f"{program.jar} has no class {name}. {hint}"

@@ -5,11 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import quote
 
 from minihadoop.runtime.console import log_line
 
-LOG_SETTINGS = os.path.join(os.path.dirname(__file__), "log4j.properties")
+_SETTINGS = "file:" + quote(os.path.join(os.path.dirname(__file__), "log4j.properties"))
 _START, _END, _BETWEEN = b"\x7f<minihadoop>", b"\x7f</minihadoop>", "\x1f"
+
+
+def log_options(jars: list[str]) -> list[str]:
+    """What makes a JVM log its events as we read them."""
+    if not any(os.path.basename(jar).startswith("log4j-1.2-api-") for jar in jars):
+        return [f"-Dlog4j.configuration={_SETTINGS}"]
+    # Given the file in that way, log4j 2 would let a program's PropertyConfigurator replace it.
+    factory = "org.apache.log4j.config.Log4j1ConfigurationFactory"
+    return [f"-Dlog4j2.configurationFile={_SETTINGS}", f"-Dlog4j2.configurationFactory={factory}"]
 
 
 class Event(NamedTuple):

@@ -6,7 +6,6 @@ import os
 import time
 
 from minihadoop.core.config import Configuration
-from minihadoop.core.errors import warn
 from minihadoop.java.events import Event
 from minihadoop.java.job import JavaJob
 from minihadoop.java.jvm import STDERR, STDOUT, Jvm
@@ -29,8 +28,8 @@ class Follower:
         self.last_errors = ""
 
     @property
-    def ran_a_job(self) -> bool:
-        return any(job.record.state == SUCCEEDED for job in self._jobs.values())
+    def job_states(self) -> set[str]:
+        return {job.record.state for job in self._jobs.values()}
 
     def follow(self, jvm: Jvm) -> int:
         """Return the program's exit code."""
@@ -70,11 +69,8 @@ class Follower:
 
     def _do_round(self) -> None:
         for job in self._running():
-            for action, _ in job.recorder.new_requests():
-                if action == KILL:
-                    self._stopped = KILLED, "It was killed on request."
-                else:
-                    warn(f"job -{action} is ignored: the tasks of a Java job are threads of one JVM.")
+            if any(action == KILL for action, _ in job.recorder.new_requests()):
+                self._stopped = KILLED, "It was killed on request."
             if not job.is_watched and job.has_done_its_tasks() and job.submitted.is_over():
                 job.end(SUCCEEDED)  # the runner logs no success, and a failure would still overrule this
             else:

@@ -32,6 +32,7 @@ class JavaJob:
                 reduces=submitted.number("mapreduce.job.reduces"),
                 inputs=submitted.items("mapreduce.input.fileinputformat.inputdir"),
                 output=submitted.text("mapreduce.output.fileoutputformat.outputdir"),
+                is_java=True,
             )
         )
         self._console: Console | None = None

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import tempfile
 from typing import NoReturn
-from urllib.parse import quote
 
 from minihadoop.core.config import Configuration, load_configuration
 from minihadoop.core.errors import ConfigurationError, require_extra, warn
@@ -14,13 +13,14 @@ from minihadoop.fs.resolve import is_local
 from minihadoop.java import site
 from minihadoop.java.advice import advice
 from minihadoop.java.cache import ClassArchive, build_class_path
-from minihadoop.java.events import LOG_SETTINGS
+from minihadoop.java.events import log_options
 from minihadoop.java.follower import Follower
 from minihadoop.java.jars import hadoop_jars, with_users_classes
 from minihadoop.java.jdk import Jdk, find_jdk
 from minihadoop.java.jvm import Jvm
 from minihadoop.java.program import Program, options_for_java, program_in_jar, split_options
 from minihadoop.runtime.modes import DASK, mode_of
+from minihadoop.runtime.records import FAILED, SUCCEEDED
 from minihadoop.runtime.signals import ending_on_signals
 from minihadoop.web.private import private_endpoint
 
@@ -65,7 +65,7 @@ def _run(program: Program) -> int:
         command = [
             jdk.program("java"),
             *(archive.jvm_options() if conf.get_bool("minihadoop.java.share.classes") else []),
-            f"-Dlog4j.configuration=file:{quote(LOG_SETTINGS)}",
+            *log_options(jars),
             f"-Djava.io.tmpdir={scratch}",
             *_jvm_options(jdk),
             *("-cp", with_users_classes([*jars, site.site_folder(scratch)], *_libjars(conf), *here)),
@@ -79,10 +79,10 @@ def _run(program: Program) -> int:
             Jvm(command, site.environment(conf, url, token), scratch) as jvm,
         ):
             code = follower.follow(jvm)
-        if code:
+        if code or FAILED in follower.job_states:  # many drivers ignore their job's result
             for line in advice(follower.last_errors, program, jdk):
                 warn(line)
-        elif follower.ran_a_job:
+        elif SUCCEEDED in follower.job_states:
             archive.learn()
     return code
 

@@ -38,11 +38,15 @@ def program_in_jar(path: str, args: list[str]) -> Program:
     if found := re.search(r"^Main-Class: *(\S+)", unfolded, re.MULTILINE | re.IGNORECASE):
         return Program(found[1], start, args, path, classes)
     if not args or plain_dash(args[0]).startswith("-"):
-        raise UsageError(
-            f"The manifest of {path} has no Main-Class, so the class must come first: "
-            f"minihadoop jar {path} CLASS [generic options] ARGS. Its classes: {', '.join(classes[:10])}"
-        )
+        raise UsageError(class_comes_first(path, classes))
     return Program(args[0], [*start, args[0]], args[1:], path, classes)
+
+
+def class_comes_first(jar: str, classes: tuple[str, ...]) -> str:
+    return (
+        f"The manifest of {jar} has no Main-Class, so the class must come first: "
+        f"minihadoop jar {jar} CLASS [generic options] ARGS. Its classes: {', '.join(classes[:10])}"
+    )
 
 
 def split_options(args: list[str]) -> tuple[Configuration, list[str], list[str]]:
@@ -86,9 +90,9 @@ def repeats_the_class(program: Program) -> bool:
     return program.start[-1] == program.jar and any(f".{name}".endswith(typed) for name in program.classes)
 
 
-def nearest_class(program: Program) -> str | None:
+def nearest_class(typed: str, program: Program) -> str | None:
     """The class in the jar that was probably meant."""
-    simple_name = re.sub(r"\.(class|java)$", "", program.main_class).rpartition(".")[2].lower()
+    simple_name = re.sub(r"\.(class|java)$", "", typed).rpartition(".")[2].lower()
     by_simple_name = {name.rpartition(".")[2].lower(): name for name in program.classes}
     nearest = get_close_matches(simple_name, by_simple_name, n=1)
     return by_simple_name[nearest[0]] if nearest else None

@@ -76,6 +76,8 @@ def environment(conf: Configuration, store_url: str, store_token: str) -> dict[s
 
         origin = Server(uri, conf).origin
         ours |= {"MINIHADOOP_REMOTE_FS": uri, "MINIHADOOP_REMOTE_URL": origin}
+        if certificates := conf.get("minihadoop.web.ca.file"):
+            ours["MINIHADOOP_REMOTE_CA"] = os.path.expanduser(certificates)
         if token := token_for(origin, conf):
             ours["MINIHADOOP_REMOTE_TOKEN"] = token
     return {**os.environ, **ours}

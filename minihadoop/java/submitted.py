@@ -23,7 +23,7 @@ class Submitted:
                 self._path, self._xml = path, file.read()
 
     def is_over(self) -> bool:
-        return not os.path.exists(self._path)
+        return bool(self._path) and not os.path.exists(self._path)  # if never seen, its tasks are unknown
 
     def text(self, name: str) -> str:
         # A search, since parsing all thousand settings would slow every job.

@@ -74,6 +74,7 @@ class JobRecord(NamedTuple):
     log_bytes: int = 0
     counters: Counters = Counters()
     running: Sequence[AttemptRecord] = ()
+    is_java: bool = False
 
 
 class UnknownJob(MinihadoopError):

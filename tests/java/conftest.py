@@ -5,6 +5,7 @@ import pytest
 
 from minihadoop.core.config import Configuration
 from minihadoop.java.jars import hadoop_jars
+from minihadoop.java.jdk import find_jdk
 from tests.java.support import PROGRAMS, need_java, shared_java_cache  # noqa: F401
 
 
@@ -15,6 +16,7 @@ def jar(tmp_path_factory):
     folder = tmp_path_factory.mktemp("programs")
     class_path = os.pathsep.join(hadoop_jars(Configuration()))
     sources = sorted(PROGRAMS.glob("*.java"))
-    subprocess.run(["javac", "-cp", class_path, "-d", folder / "classes", *sources], check=True)
+    options = ["-proc:none", "-cp", class_path, "-d", folder / "classes"]
+    subprocess.run([*find_jdk().compiler(), *options, *sources], check=True)
     subprocess.run(["jar", "cf", folder / "jobs.jar", "-C", folder / "classes", "."], check=True)
     return folder / "jobs.jar"

@@ -1,5 +1,6 @@
 """What the Java tests share: the tools, and a home whose FileSystem is compiled already."""
 
+import os
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from minihadoop.core.config import load_configuration
 from minihadoop.fs.resolve import resolve
 from tests.support import missing, need_program
+from tests.web.serving import SHORT_LIVED_JVM
 
 PROGRAMS = Path(__file__).parent / "programs"
 
@@ -19,9 +21,11 @@ def need_java():
 
 
 @pytest.fixture(autouse=True)
-def shared_java_cache(private_home, tmp_path_factory):
+def shared_java_cache(private_home, tmp_path_factory, monkeypatch):
     need_java()
-    cache = tmp_path_factory.getbasetemp() / "java-cache"
+    monkeypatch.setenv("HADOOP_OPTS", SHORT_LIVED_JVM)
+    run = tmp_path_factory.getbasetemp()
+    cache = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "java-cache"
     cache.mkdir(exist_ok=True)
     private_home.mkdir(mode=0o700, exist_ok=True)
     (private_home / "java").symlink_to(cache)

@@ -52,9 +52,16 @@ def test_in_local_mode_tasks_print_to_the_terminal(mh, jar):
     assert "err: cat\n" in result.stderr
 
 
-def test_each_job_of_a_chain_is_listed_whether_or_not_the_driver_watches_it(mh, jar):
-    put({"in": "a cat\n"})
-    assert mh(f"jar {jar} Chain in out").stderr.count("Running job") == 1
+def test_each_job_of_a_chain_is_listed_even_if_unwatched_and_over_before_the_command_looks(mh, jar):
+    Path("in").write_text("a cat\n")
+    Path("core-site.yaml").write_text("fs.defaultFS: local")
+    master = mh.start(f"--config . jar {jar} Chain in out")
+    master.stderr.readline()
+    master.send_signal(signal.SIGSTOP)
+    wait_for(Path("out/_SUCCESS").exists, 60)
+    master.send_signal(signal.SIGCONT)
+    assert master.stderr.read().count("Running job") == 1
+    assert master.wait() == 0
     counted = [
         (job.state, job.counters["Map-Reduce Framework"]["Map input records"]) for job in job_records()
     ]
@@ -116,6 +123,9 @@ def test_ending_a_job_ends_the_jvm_and_its_endpoint(mh, jar, how):
     assert os.listdir() == ["side"]
 
     if how == "job -kill":
+        for action in ("-kill-task", "-fail-task"):
+            refusal = mh("job", action, JobFolder(job.id).attempts()[-1].id, code=255).stderr
+            assert f"{action} does not work on a Java job" in refusal
         mh(f"job -kill {job.id}")
     else:
         master.send_signal(how)

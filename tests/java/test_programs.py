@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 import pytest
 
+from minihadoop.runtime.records import job_records
 from tests.java.support import parts, put, read
 from tests.support import REFERENCE, needs_shared
-from tests.web.serving import start_server
+from tests.web.serving import start_server, tls_options
 
 FILES = {"in/one": "the cat saw the dog\n", "in/two": "a bird saw the cat\r\n", "stop.txt": "the\n"}
 COUNTS = "a\t1\nbird\t1\ncat\t2\ndog\t1\nsaw\t2\nthe\t3\n"
+SHORT_POLLS = "".join(
+    f"<property><name>mapreduce.client.{poll}.pollinterval</name><value>20</value></property>"
+    for poll in ("completion", "progressmonitor")
+)
 
 
 class Case(NamedTuple):
@@ -69,7 +74,9 @@ def test_a_job_gives_the_expected_part_files(mh, jar, name):
 def test_hadoop_gives_the_same_part_files(jar, name):
     case = CASES[name]
     put(locally(case.files))
-    subprocess.run([REFERENCE, "jar", jar, *case.command.split()], check=True, capture_output=True)
+    Path("mapred-site.xml").write_text(f"<configuration>{SHORT_POLLS}</configuration>")
+    command = [REFERENCE, "jar", jar, *case.command.split()]
+    subprocess.run(command, env={**os.environ, "HADOOP_CONF_DIR": "."}, check=True, capture_output=True)
     assert parts(f"file://{os.getcwd()}/out") == case.parts
 
 
@@ -80,6 +87,7 @@ def test_a_hard_coded_cluster_and_client_class_reach_the_store(mh, jar):
         "fs.hdfs.impl=org.apache.hadoop.hdfs.DistributedFileSystem"
     )
     assert parts("/user/ada/out") == {"part-r-00000": COUNTS}
+    assert [job.state for job in job_records()] == ["SUCCEEDED"]  # although it set up its own log
 
 
 def test_settings_come_from_the_folder_then_conf_files_then_options(mh, jar, private_home):
@@ -128,6 +136,7 @@ def test_the_filesystem_api_behaves_as_on_hdfs(mh, jar):
         "rename into a folder: true",
         "rename a missing file: false",
         "status: rw-r----- 86400000 1048576",
+        "blocks: [1048576,1048576,datanode, 2097152,902848,datanode]",
         "summary: 3000000",
         "FileContext: 3000000",
         "another user: AccessControlException",
@@ -154,9 +163,9 @@ def test_a_damaged_block_is_named_and_never_read(mh, jar, private_home):
     assert "blk_" in result.stderr
 
 
-def test_a_webhdfs_default_file_system_is_used_with_its_token(mh, jar):
+def test_a_webhdfs_default_file_system_is_used_with_its_token_and_certificate(mh, jar):
     put(FILES)
-    server = start_server(mh)
-    options = f"-fs {server.uri} -D minihadoop.web.token={server.token}"
+    server = start_server(mh, *tls_options())
+    options = f"-fs {server.uri} -D minihadoop.web.token={server.token} -D minihadoop.web.ca.file=cert"
     mh(f"jar {jar} course.Talker {options} in out")
     assert parts("out") == {"part-r-00000": COUNTS}

@@ -1,8 +1,7 @@
-"""Finding the JDK and the jars, and saying what is wrong with a command."""
+"""Finding the JDK and the jars, and starting the JVM."""
 
 import os
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from minihadoop.core.errors import MinihadoopError
 from minihadoop.java.jars import hadoop_jars
 from minihadoop.java.jdk import find_jdk
 from tests.java.support import parts, put
+from tests.support import wait_for
 
 
 def fake_jdk(name, version, programs=("java", "javac")):
@@ -81,46 +81,15 @@ def test_a_compile_error_is_javacs(mh):
     assert "int cannot be converted to Text" in mh("com.sun.tools.javac.Main Broken.java", code=1).stderr
 
 
-def test_a_jar_without_a_main_class_lists_its_classes(mh, jar):
-    error = mh(f"jar {jar}", code=255).stderr
-    assert "has no Main-Class" in error
-    assert "course.Talker" in error
-
-
-@pytest.mark.parametrize(
-    ("command", "advice"),
-    [
-        ("Talker in out", "has no class Talker. Did you mean course.Talker?"),
-        ("WordCount in in", "user/ada/in already exists. Remove it with: minihadoop fs -rm -r hdfs://"),
-        ("WordCount -Dx=y in out", "The program does not parse generic options"),
-        ("WordCount book.txt out", "book.txt is not in the store."),
-        ("Again in out mapreduce.framework.name=yarn", "sets mapreduce.framework.name to yarn"),
-    ],
-)
-def test_a_common_mistake_ends_with_advice(mh, jar, command, advice):
-    put({"/user/ada/in/one": "cat\n"})
-    error = mh(f"jar {jar} {command}", env={"HADOOP_USER_NAME": "ada"}, code=None)
-    assert error.returncode
-    assert advice in error.stderr.splitlines()[-1]
-
-
-def test_naming_the_class_twice_never_advises_removing_the_input(mh, jar):
-    shutil.copy(jar, "main.jar")
-    subprocess.run(["jar", "ufe", "main.jar", "WordCount"], check=True)
-    put({"in/one": "cat\n"})
-    error = mh("jar main.jar WordCount in out", code=1).stderr
-    assert "The manifest of main.jar already names WordCount" in error
-    assert "-rm" not in error
-
-
 def test_the_cluster_mode_refuses_java(mh, jar):
     error = mh(f"jar {jar} course.Talker -Dmapreduce.framework.name=dask in out", code=1).stderr
     assert "mapreduce.framework.name is dask" in error
 
 
-def test_later_runs_load_hadoops_classes_from_the_archive(mh, jar):
+def test_later_runs_load_hadoops_classes_from_the_archive(mh, jar, private_home):
     put({"in": "cat\n"})
     mh(f"jar {jar} WordCount in first")
+    wait_for(lambda: any(private_home.glob("java/*/store.jsa")), 120)  # another test may be writing it
     mh(f"jar {jar} WordCount in second", env={"HADOOP_OPTS": "-Xlog:class+load:file=loaded.txt"})
     assert "org.apache.hadoop.mapreduce.Job source: shared objects file" in Path("loaded.txt").read_text()
     assert parts("second") == {"part-r-00000": "cat\t1\n"}
