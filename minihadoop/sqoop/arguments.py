@@ -10,6 +10,8 @@ from minihadoop.core.errors import MinihadoopError
 from minihadoop.core.options import is_generic_option, parse_generic_options, plain_dash
 from minihadoop.sqoop.options import GROUPS, REFUSED, TOOLS, Option, flag, options_of
 
+_CURLY = "\u2018\u2019\u201c\u201d"  # the quotes of slides and blogs, which a shell leaves in
+
 
 class Arguments(dict[str, str]):
     """The options given to a tool, by long name. A switch has the empty value."""
@@ -70,6 +72,8 @@ def parse(tool: str, words: Sequence[str]) -> Arguments:
             raise MinihadoopError(f"{flag(option.name)} takes no value.")
         if option.value and not equals:
             value = _value(flag(option.name), rest, known)
+        if option.name != "password" and len(value) > 1 and value[0] in _CURLY and value[-1] in _CURLY:
+            value = value[1:-1]
         if arguments.setdefault(option.name, value) != value:
             raise MinihadoopError(f"{flag(option.name)} is given twice, with different values.")
         previous = flag(option.name)
@@ -93,7 +97,8 @@ def _why_not(tool: str, word: str, previous: str, known: dict[str, Option]) -> s
     """Only what is plainly an option's name is repeated, since a stray word may be part of a password."""
     name = option_name(word)
     if not name:
-        hint = "It asks for the password." if previous == "-P" else "Put a value that has spaces in quotes."
+        hint = "Put a value that has spaces in straight quotes, ' or \"."
+        hint = "It asks for the password." if previous == "-P" else hint
         return f"Unexpected argument after {previous}. {hint}"
     for parts, reason in REFUSED.items():
         if re.fullmatch("[a-z2-]+", name) and any(part in name for part in parts):

@@ -29,6 +29,7 @@ class Kind(Enum):
     TIMESTAMP = auto()
     INSTANT = auto()  # PostgreSQL's timestamp with time zone
     BINARY = auto()
+    NUMERIC = auto()  # what SQLite's CREATE TABLE AS makes of decimals, booleans, dates and times alike
 
 
 class Column(NamedTuple):

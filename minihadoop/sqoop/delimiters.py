@@ -14,7 +14,6 @@ QUOTE = b'"'
 BOM = "\N{BYTE ORDER MARK}".encode()
 
 _ESCAPES = {"b": "\b", "n": "\n", "r": "\r", "t": "\t", '"': '"', "'": "'", "\\": "\\"}
-_CURLY_QUOTED = re.compile("[\u2018\u2019\u201c\u201d](.*)[\u2018\u2019\u201c\u201d]", re.DOTALL)
 
 
 class Delimiters(NamedTuple):
@@ -63,7 +62,6 @@ def delimiters_from(arguments: Arguments, *prefixes: str) -> Delimiters:
         }.items():
             if (text := arguments.get(prefix + option)) is None:
                 continue
-            text = match[1] if (match := _CURLY_QUOTED.fullmatch(text)) else text
             value = _java_string(text) if "null" in option else _character(text, f"--{prefix}{option}")
             if value == "\0" and attribute in ("enclose", "escape"):
                 value = ""
@@ -103,7 +101,9 @@ def _character(text: str, option: str) -> str:
         raise MinihadoopError(
             f"{option} needs one character, such as , or '\\t' or '\\001', but got '{text}'."
         )
-    if len(text) > 1:
+    if text in ("t", "n", "001"):
+        warn(f"{option} is the character {text[0]}. If you meant \\{text}, put it in quotes: '\\{text}'")
+    elif len(text) > 1:
         warn(f"{option} takes one character, so of '{text}' only '{text[0]}' is used.")
     return text[0]
 

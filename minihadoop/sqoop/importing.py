@@ -20,7 +20,7 @@ from minihadoop.sqoop.import_task import AMBIGUOUS, COUNTERS, QUOTED, DatabaseIn
 from minihadoop.sqoop.incremental import Increment, find_increment
 from minihadoop.sqoop.jdbc import address_from
 from minihadoop.sqoop.merging import merge
-from minihadoop.sqoop.source import TOKEN, Source, TableSource, query_source, table_source
+from minihadoop.sqoop.source import TOKEN, Source, TableSource, compared_column, query_source, table_source
 from minihadoop.sqoop.splits import Range, split_by_boundaries, split_by_column
 
 _USUAL_MAPPERS, _MOST_MAPPERS = 4, 10_000
@@ -90,10 +90,10 @@ def _check_choice_of_rows(arguments: Arguments) -> None:
         arguments.require(option, "incremental")
     arguments.exclude("incremental", "delete-target-dir")
     if arguments.choice("incremental", "append", "lastmodified") == "append":
-        if "merge-key" in arguments:
-            raise MinihadoopError("--merge-key needs --incremental lastmodified.")
         arguments["append"] = ""
-    arguments.exclude("merge-key", "append")
+    if "append" in arguments and "merge-key" in arguments:
+        del arguments["merge-key"]
+        warn("As in Sqoop, --merge-key has no effect when files are appended: old versions of rows stay.")
 
 
 def _check_output(arguments: Arguments) -> Delimiters:
@@ -143,7 +143,8 @@ def _divide(
             return source, [[]]
         raise MinihadoopError(_no_split_column(source, mappers))
     if not boundaries:
-        return source, split_by_column(database, source, source.column(name, "--split-by"), mappers, wanted)
+        column = compared_column(database, source, name, "--split-by")
+        return source, split_by_column(database, source, column, mappers, wanted)
     if isinstance(source, TableSource) or source.has_column(name):
         key = column_named(source.column(name, "--split-by").name)
     else:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from datetime import date
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -11,11 +13,14 @@ from minihadoop.sqoop.arguments import Arguments
 from minihadoop.sqoop.columns import Column, Kind
 from minihadoop.sqoop.databases.base import Database, bound, column_named, is_null
 from minihadoop.sqoop.java_text import java_text
-from minihadoop.sqoop.source import Condition, Source
+from minihadoop.sqoop.source import Condition, Source, compared_column
 from minihadoop.sqoop.splits import bindable
 from minihadoop.sqoop.values import parser
 
 _TIMES = (Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT)
+_THE_BEGINNING = re.compile(r"0|0000-00-00[ 0:.]*")  # what tutorials give for the first import
+_DAY = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(.*)", re.ASCII)
+_LONGEST_SPELLING = "0000-00-00 00:00:00.000000000"
 
 
 class Increment(NamedTuple):
@@ -25,19 +30,21 @@ class Increment(NamedTuple):
 
 def find_increment(database: Database, source: Source, arguments: Arguments) -> Increment | None:
     """None if there is nothing new."""
-    column = source.column(arguments["check-column"], "--check-column")
+    column = compared_column(database, source, arguments["check-column"], "--check-column")
     by_id = arguments["incremental"].lower() == "append"
     allowed = column.kind not in (Kind.TEXT, Kind.BINARY, Kind.BOOLEAN) if by_id else column.kind in _TIMES
-    if not (allowed or (database.loosely_typed and column.kind is Kind.TEXT)):
+    if not (allowed or (database.loosely_typed and column.kind in (Kind.TEXT, Kind.NUMERIC))):
         raise MinihadoopError(
             f"--check-column needs {'a number or ' * by_id}a date or timestamp, but {column.name} is "
             f"{column.kind.name.lower()}."
         )
     key = column_named(column.name)
     since = []
-    if "last-value" in arguments:
-        last = bound(_last_value(database, column, arguments["last-value"]))
-        since = [key > last if by_id else key >= last]
+    if (last := _last_value(database, column, arguments)) is not None:
+        if by_id and database.loosely_typed and column.kind is not Kind.TEXT and _DAY.fullmatch(str(last)):
+            # SQLite compares times as text, so get past every way to spell this one.
+            last = f"{last}{_LONGEST_SPELLING[len(str(last)) :]}"
+        since = [key > bound(last) if by_id else key >= bound(last)]
     if by_id:
         (highest,) = database.first_row(database.compile(source.select([sa.func.max(key)], since)))
         if highest is None:
@@ -53,8 +60,17 @@ def find_increment(database: Database, source: Source, arguments: Arguments) -> 
     return Increment([*since, until] if since else [sa.or_(until, is_null(key))], following)
 
 
-def _last_value(database: Database, column: Column, text: str) -> object:
+def _last_value(database: Database, column: Column, arguments: Arguments) -> object:
+    """None if all rows are wanted."""
+    text = arguments.get("last-value", "").strip("'\"")
+    if "last-value" not in arguments or (column.kind in _TIMES and _THE_BEGINNING.fullmatch(text)):
+        return None
+    if column.kind in _TIMES and (day := _DAY.fullmatch(text)):
+        try:  # MySQL would take a day that does not exist for the beginning of time
+            text = f"{date(*map(int, day.groups()[:3]))}{day[4]}"
+        except ValueError:
+            raise MinihadoopError(f"--last-value is {text!r}, but there is no such day.") from None
     try:
-        return parser(column.kind, database.loosely_typed)(text.strip("'\""))
+        return parser(column.kind, database.loosely_typed)(text)
     except ValueError as expected:
         raise MinihadoopError(f"--last-value is {text!r}, but {column.name} needs {expected}.") from None

@@ -140,6 +140,7 @@ def _binary(cell: bytes) -> bytes:
 
 _BY_KIND: dict[Kind, Callable[[Cells], Cells]] = {
     Kind.DECIMAL: _decimals,
+    Kind.NUMERIC: _decimals,
     Kind.FLOAT: _each(_float),
     Kind.DOUBLE: _doubles,
     Kind.BOOLEAN: lambda cells: list(map(_BOOLEANS.get, cells, cells)),

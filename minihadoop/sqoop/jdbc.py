@@ -74,7 +74,7 @@ def address_from(arguments: Arguments) -> Address:
 
 def parse_url(url: str) -> Address:
     """No message repeats the URL, which may hold a password."""
-    start = re.match(r"jdbc:(\w+):(.*)", url.strip().strip("\"'\u2018\u2019\u201c\u201d"), re.I | re.DOTALL)
+    start = re.match(r"jdbc:(\w+):(.*)", url.strip().strip("\"'"), re.I | re.DOTALL)
     if not start:
         raise MinihadoopError(f"--connect needs a JDBC URL: {_FORMS}.")
     system, rest = start[1].lower(), start[2]

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.sqoop.columns import Cells, Column, find_column, match_name
+from minihadoop.sqoop.columns import Cells, Column, Kind, find_column, match_name
 from minihadoop.sqoop.databases.base import Database, Statement, Table, column_named
 
 Condition = sa.ColumnElement[Any]
@@ -97,6 +97,16 @@ class QuerySource:
 
 
 Source = TableSource | QuerySource
+
+
+def compared_column(database: Database, source: Source, name: str, option: str) -> Column:
+    """A column to compare with values. In SQLite an expression has no type, and numbers sort below text."""
+    column = source.column(name, option)
+    if not (database.loosely_typed and column.kind is Kind.TEXT):
+        return column
+    highest = sa.func.max(column_named(column.name))
+    (stored,) = database.first_row(database.compile(source.select([sa.func.typeof(highest)], [])))
+    return column._replace(kind={"integer": Kind.INTEGER, "real": Kind.DOUBLE}.get(str(stored), Kind.TEXT))
 
 
 def table_source(database: Database, name: str, columns: Sequence[str], where: str | None) -> TableSource:

@@ -68,6 +68,12 @@ def _instant(text: str) -> str:
     return _moment(text)
 
 
+def _numeric(text: str) -> object:
+    if _NUMBER.fullmatch(text) or _CLOCK.fullmatch(text):
+        return text
+    return _boolean(text) if text.lower() in _BOOLEANS else _moment(text)
+
+
 _PARSERS: dict[Kind, tuple[Callable[[str], Any], str]] = {
     Kind.TEXT: (str, "text"),
     Kind.INTEGER: (lambda text: int(_matching(_WHOLE, text)[1]), "a whole number"),
@@ -79,5 +85,6 @@ _PARSERS: dict[Kind, tuple[Callable[[str], Any], str]] = {
     Kind.TIME: (lambda text: _matching(_CLOCK, text)[0], "a time such as 13:45:00"),
     Kind.TIMESTAMP: (_moment, "a time such as 2013-07-25 13:45:00"),
     Kind.INSTANT: (_instant, "a time such as 2013-07-25 13:45:00"),
+    Kind.NUMERIC: (_numeric, "a number, a date or a time"),
     Kind.BINARY: (bytes.fromhex, "bytes in hexadecimal, such as 0a ff"),
 }

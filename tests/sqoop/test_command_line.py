@@ -35,6 +35,18 @@ def test_options_are_read_as_tutorials_spell_them(words):
     assert parse("import", words) == {"connect": "x", "table": "t", "num-mappers": "1"}
 
 
+def test_curly_quotes_are_dropped_except_from_a_password():
+    words = ["--connect", "\u201cx\u201d", "--table=\u2018t\u2019", "--password", "\u201cp\u201d"]
+    assert parse("import", words) == {"connect": "x", "table": "t", "password": "\u201cp\u201d"}
+
+
+@pytest.mark.parametrize("left", ["t", "001"])
+def test_a_delimiter_whose_backslash_the_shell_ate_gets_advice(left, capsys):
+    arguments = parse("import", ["--connect", "x", "--fields-terminated-by", left])
+    assert delimiters_from(arguments, "").field == left[0].encode()
+    assert f"put it in quotes: '\\{left}'" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("spelling", ["\t", r"\t", r"\011", r"\0x9", r"\u0009", "\u2018\\t\u2019", r'"\t"'])
 def test_a_delimiter_can_be_spelt_in_many_ways(spelling):
     arguments = parse("import", ["--connect", "x", "--fields-terminated-by", spelling])
@@ -53,7 +65,10 @@ def test_a_delimiter_can_be_spelt_in_many_ways(spelling):
         ("--compression-codec snappy", "codec snappy is not supported"),
         ("--target-dri x", "Unrecognized argument: --target-dri. Did you mean --target-dir?"),
         ("--export-dir x", "sqoop import does not take --export-dir"),
-        ("--where id > 1", "Unexpected argument after --where. Put a value that has spaces in quotes."),
+        (
+            "--where id > 1",
+            "Unexpected argument after --where. Put a value that has spaces in straight quotes",
+        ),
         ("--where --append", "--where needs a value."),
         ("-m 0", "--num-mappers needs a whole number from 1 to 10000"),
         ("--table u", "--table is given twice"),

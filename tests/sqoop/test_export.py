@@ -169,3 +169,12 @@ def test_needless_quotes_stay_as_in_sqoop_but_are_pointed_out(sqlite, sqoop):
 
 def test_a_missing_folder_is_named(sqlite, sqoop):
     assert "Input path does not exist" in sqoop(sqlite, "export --table t --export-dir absent", fails=True)
+
+
+def test_a_table_made_by_create_table_as_takes_the_rows_of_its_model(db, sqoop):
+    row = (1, "59.90", "2013-07-25", "2013-07-25 13:45:00", "13:45:00", True)
+    db.create("t", "id INT, price DECIMAL(6, 2), day DATE, seen TIMESTAMP, clock TIME, paid BOOLEAN", [row])
+    db.execute("CREATE TABLE u AS SELECT * FROM t WHERE 1 = 2")
+    sqoop(db, "import --table t -m 1")
+    sqoop(db, "export --table u --export-dir t")
+    assert db.rows("u") == db.rows("t")

@@ -128,6 +128,41 @@ def test_incremental_append_works_by_time_and_on_a_query(db, sqoop):
     assert ids("t") == [1, 2, 3]
 
 
+def test_a_computed_column_can_be_checked_and_split_by(db, sqoop):
+    db.create("t", "id INT", [(number,) for number in range(1, 13)])
+    line = "import -e 'SELECT id + 100 AS k FROM t WHERE $CONDITIONS' --target-dir t --split-by k -m 2"
+    assert last_value(sqoop(db, f"{line} --incremental append --check-column k --last-value 108")) == "112"
+    assert [sorted(part.split()) for part in parts("t")] == [["109", "110"], ["111", "112"]]
+
+
+@pytest.mark.parametrize("last", ["2020-01-02", "2020-1-2", "2020-01-02 00:00:00.0"])
+def test_the_row_at_the_last_time_does_not_come_again_however_it_is_spelt(db, sqoop, last):
+    times = ["2020-01-02 00:00:00", "2020-01-02 00:00:00.000000", "2020-01-02 00:00:01"]
+    db.create("t", "id INT, seen TIMESTAMP NULL", enumerate(times))
+    sqoop(db, "import --table t -m 1 --incremental append --check-column seen --last-value", last)
+    assert ids("t") == [2]
+
+
+def test_a_last_time_of_zero_means_all_rows_and_an_impossible_one_is_refused(db, sqoop):
+    db.create("t", "id INT, seen TIMESTAMP NULL", [(1, "2020-01-02 00:00:00")])
+    line = "import --table t -m 1 --incremental lastmodified --check-column seen --last-value"
+    assert "no such day" in sqoop(db, line, "2020-13-01", fails=True)
+    sqoop(db, line, "0")
+    assert ids("t") == [1]
+
+
+def test_append_wins_over_a_merge_key(sqlite, sqoop):
+    sqlite.create("people", *PEOPLE)
+    line = "import --table people --incremental append --check-column id --merge-key id"
+    sqoop(sqlite, line)
+    assert "--merge-key has no effect" in sqoop(sqlite, line, "--last-value", "2").stderr
+    assert ids("people") == [1, 2, 3, 3]
+
+
+def test_a_missing_schema_is_named(postgres, sqoop):
+    assert sqoop(postgres, "list-tables -- --schema shop", fails=True).startswith("There is no schema shop")
+
+
 def test_lastmodified_appends_or_merges_the_changed_rows(db, sqoop):
     rows = [
         (1, "a\nb", "2020-01-01 00:00:00"),

@@ -128,7 +128,15 @@ def test_an_unknown_host_gets_one_line(sqoop, monkeypatch, system):
 
     monkeypatch.setattr(socket, "getaddrinfo", no_such_host)
     error = sqoop(None, f"list-tables --connect jdbc:{system}://db.invalid:1/shop", fails=True)
-    assert re.fullmatch("Cannot connect to db.invalid:1/shop: .*Name or service not known", error)
+    assert re.fullmatch(
+        "Cannot connect to db.invalid:1/shop: .*not known. For this machine, write localhost.", error
+    )
+
+
+def test_a_missing_password_gets_advice(served, sqoop, monkeypatch):
+    monkeypatch.delenv("PGPASSWORD", raising=False)
+    del served.options[-2:]
+    assert sqoop(served, "list-tables", fails=True).endswith("Give --password, -P or --password-file.")
 
 
 def test_required_encryption_is_not_dropped(served, sqoop):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -14,6 +15,14 @@ if TYPE_CHECKING:
     from minihadoop.sqoop.databases.base import Database
 
 _CLASSES = {"mysql": "MySQL", "postgresql": "PostgreSQL", "sqlite": "SQLite"}
+
+# For the logins that fail because a tutorial was written for another machine.
+_ADVICE = {
+    "Connection refused": "Is the server running? For a lab without one, see: sqoop help create-retail-db",
+    "service not known|servname provided|failure in name resolution": "For this machine, write localhost.",
+    r"using password: NO|no password supplied": "Give --password, -P or --password-file.",
+    "^Access denied for user 'root'@'localhost'$": "Root has no password here: create another user.",
+}
 
 
 @contextmanager
@@ -34,4 +43,9 @@ def connect(address: Address, create: bool = False) -> Iterator[Database]:
     except UnicodeEncodeError:
         raise MinihadoopError(f"{doing}: an argument holds text that is not UTF-8.") from None
     except errors as error:
-        raise MinihadoopError(f"{doing}: {database.explain(error)}") from None
+        raise MinihadoopError(f"{doing}: {_with_advice(database.explain(error))}") from None
+
+
+def _with_advice(reason: str) -> str:
+    advice = next((text for sign, text in _ADVICE.items() if re.search(sign, reason)), None)
+    return f"{reason}. {advice}" if advice else reason

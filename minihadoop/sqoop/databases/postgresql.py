@@ -10,6 +10,7 @@ from typing import Any
 import psycopg
 import sqlalchemy as sa
 
+from minihadoop.core.errors import MinihadoopError
 from minihadoop.sqoop.columns import BATCH_BYTES, NULL, SEPARATOR, Cells, Column, Kind, deal
 from minihadoop.sqoop.databases.base import CONNECT_SECONDS, WIDEST_PRINTED, Database, Result, Statement
 
@@ -37,6 +38,7 @@ _WIDTHS = {
 _WIDTHS_BY_OID = {psycopg.postgres.types[name].oid: width for name, width in _WIDTHS.items()}
 
 _SPELLING = "SET DateStyle = ISO; SET extra_float_digits = 3; SET bytea_output = hex"
+_FIND_SCHEMA = "SELECT 1 FROM pg_catalog.pg_namespace WHERE nspname = %s"
 # COPY escapes a backspace in a value, so one can stand for NULL. A single byte is quicker to replace.
 _COPY = "COPY ({}\n) TO STDOUT (NULL E'\\b')"
 _COPY_MARKS = bytes.maketrans(b"\t\n\b", SEPARATOR * 2 + NULL)
@@ -67,6 +69,9 @@ class PostgreSQL(Database):
         connection.execute(_SPELLING)
         if search_path:
             connection.execute("SELECT set_config('search_path', %s, false)", [search_path])
+        if address.schema and not connection.execute(_FIND_SCHEMA, [address.schema]).fetchone():
+            connection.close()
+            raise MinihadoopError(f"There is no schema {address.schema} in {address}.")
         connection.commit()
         return connection
 
@@ -83,10 +88,10 @@ class PostgreSQL(Database):
 
     def _tables_and_views(self, schema: str | None) -> list[str]:
         inspector: Any = sa.inspect(self.connection)
-        more: list[str] = inspector.get_materialized_view_names(schema) + inspector.get_foreign_table_names(
-            schema
-        )
-        return super()._tables_and_views(schema) + more
+        names = super()._tables_and_views(schema)
+        names += inspector.get_materialized_view_names(schema)
+        names += inspector.get_foreign_table_names(schema)
+        return names
 
     def describe(self, statement: Statement) -> list[Column]:
         description = self.driver.execute(*statement).description or ()

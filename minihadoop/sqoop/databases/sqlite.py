@@ -25,6 +25,7 @@ _KINDS = {
     "CHAR|CLOB|TEXT": Kind.TEXT,
     "BLOB|BINARY": Kind.BINARY,
     "REAL|FLOA|DOUB": Kind.DOUBLE,
+    "^NUM$": Kind.NUMERIC,
     "DEC|NUM": Kind.DECIMAL,
     "BOOL": Kind.BOOLEAN,
     "DATETIME|TIMESTAMP": Kind.TIMESTAMP,
