@@ -5,7 +5,7 @@ minihadoop jar examples lettercount IN [IN...] OUT
 
 import re
 import sys
-from collections import Counter
+from collections import defaultdict
 from unicodedata import normalize
 
 from minihadoop import Job, Mapper, Reducer
@@ -17,10 +17,11 @@ class FirstLetters(Mapper):
     """There are few letters, so the mapper counts them itself and writes each once."""
 
     def setup(self, context):
-        self.counts = Counter()
+        self.counts = defaultdict(int)
 
     def map(self, offset, line, context):
-        self.counts.update(FIRST_LETTER.findall(normalize("NFC", line)))  # an accent joins its letter
+        for letter in FIRST_LETTER.findall(normalize("NFC", line)):  # an accent joins its letter
+            self.counts[letter] += 1
 
     def cleanup(self, context):
         for letter, count in self.counts.items():

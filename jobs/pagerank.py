@@ -21,15 +21,16 @@ class Links(Mapper):
     def map(self, offset, line, context):
         names = NAME.findall(line.replace("->", " "))
         if names and not names[0].startswith("#"):
-            context.write(names[0].removesuffix(":"), names[1:])
+            context.write(names[0].removesuffix(":"), " ".join(names[1:]))
             for link in names[1:]:
-                context.write(link, ())  # it is a page even if it has no line of its own
+                context.write(link, "")  # it is a page even if it has no line of its own
 
 
 class Pages(Reducer):
     def reduce(self, page, link_lists, context):
         context.counter("Rank", "Pages").increment()
-        write_page(page, ONE, " ".join(sorted(set().union(*link_lists))), context)
+        links = set(" ".join(link_lists).split())
+        write_page(page, ONE, " ".join(sorted(links)), context)
 
 
 def write_page(page, rank, links, context):
@@ -47,8 +48,9 @@ class Share(Mapper):
     def map(self, page, node, context):
         context.write(page, node)  # the graph itself must reach the next round
         rank, links = node[0], node[1].split()
+        share = rank // max(1, len(links))
         for link in links:
-            self.shares[link] += rank // len(links)
+            self.shares[link] += share
 
     def cleanup(self, context):
         for page, share in self.shares.items():

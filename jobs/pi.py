@@ -14,13 +14,19 @@ from minihadoop import InputFormat, Job, Mapper, Reducer, Split
 AT_ONCE = 100_000
 
 
-def halton(start, stop, base):
+def mirrored(indexes, base):
     """Numbers that spread evenly from 0 to 1: each index, mirrored at the point. In base 10, 123 is 0.321."""
-    if stop <= 1:
-        return np.zeros(stop - start)
-    without_last_digit = halton(start // base, (stop - 1) // base + 1, base)
-    numbers = np.stack([(digit + without_last_digit) / base for digit in range(base)], axis=1)
-    return numbers.ravel()[start % base :][: stop - start]
+    return (
+        (indexes % base + mirrored(indexes // base, base)) / base if indexes.any() else np.zeros(len(indexes))
+    )
+
+
+def halton(start, stop, base):
+    """The same for a whole range, but quicker: the last six digits repeat, so they are mirrored once."""
+    period = base**6
+    last_digits = mirrored(np.arange(period), base)
+    first_digits = mirrored(np.arange(start // period, stop // period + 1), base) / period
+    return np.add.outer(first_digits, last_digits).ravel()[start % period :][: stop - start]
 
 
 class Ranges(InputFormat):
