@@ -10,7 +10,7 @@ from typer import Argument, Option, Typer
 from minihadoop.cli.typer_command import run_typer
 from minihadoop.core.config import Configuration, load_configuration
 from minihadoop.core.errors import ConfigurationError, MinihadoopError, UsageError, require_extra
-from minihadoop.core.server_address import owner_token, running_server, set_owner_token
+from minihadoop.core.server_address import new_token, owner_token, running_server, set_owner_token
 from minihadoop.core.settings.cluster import CERT_FILE, KEY_FILE
 
 app = Typer(
@@ -83,6 +83,7 @@ def head(
     finally:
         if serving:
             lifecycle.stop()
+            set_owner_token(new_token())  # the cluster's must not open this machine's next server
 
 
 @app.command()

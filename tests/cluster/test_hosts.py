@@ -5,6 +5,7 @@ import re
 import shutil
 import sqlite3
 import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -203,6 +204,20 @@ def main(args):
     assert mh("fs -cat out/part-r-00000").stdout == "HELLO!HELLO!\tTrue\n"
 
 
+def test_a_chain_of_jobs_that_is_in_no_file_sees_the_globals_of_each_moment(cluster, mh):
+    cell = """
+from minihadoop import Job, Mapper
+class Appends(Mapper):
+    def map(self, offset, line, context):
+        context.write(f"{line} {step}", None)
+for step in (1, 2):
+    Job(inputs=f"step{step - 1}", output=f"step{step}", mapper=Appends, reducers=0).run()
+"""
+    mh("fs -put - step0", input="a\n")
+    subprocess.run([*cluster.hosts["laptop"].prefix(), sys.executable, "-c", cell], check=True)
+    assert parts(mh, "step2") == {"part-m-00000": b"a 1 2\n"}
+
+
 def test_a_bundle_takes_all_its_modules_and_its_side_files_from_wherever_they_are(mh):
     os.mkdir("bundle")
     Path("bundle/plugin.py").write_text("name = 'plugin'")
@@ -285,3 +300,5 @@ def test_a_silent_head_fails_the_job(cluster, mh, text):
         assert job.wait(30) == 1
     errors = job.stderr.read()
     assert "it has not answered for 4 s (minihadoop.dask.timeout)" in errors and "Traceback" not in errors
+    mh(re.search("clear up with: minihadoop (.*)", errors)[1])
+    assert newest_job().id not in mh("fs -ls -R /tmp .").stdout

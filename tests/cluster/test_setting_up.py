@@ -83,3 +83,13 @@ def test_a_head_that_is_not_at_its_address_says_so(mh):
     assert "Is this machine 127.0.0.2? Cannot reach the scheduler" in head.stderr.readline()
     head.terminate()
     assert head.wait(30) == 0
+
+
+def test_the_token_of_a_cluster_stops_with_its_head(mh, private_home):
+    mh("cluster init 127.0.0.1 --port {} --files-port {}".format(*free_ports(2)))
+    head, token = mh.start("cluster head cluster/head"), Path("cluster/client/token").read_text().strip()
+    assert any("Scheduling" in line for line in head.stdout)
+    assert token in (private_home / "server/token").read_text()
+    head.terminate()
+    assert head.wait(30) == 0
+    assert token not in (private_home / "server/token").read_text()

@@ -23,6 +23,7 @@ from minihadoop.runtime.console import log
 
 # Dask always starts an HTTP server, which asks for no certificate. This one has no pages, and is private.
 _NO_DASHBOARD: dict[str, Any] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+_LONGEST_LOG_LINE = 300  # Dask quotes whole messages that it could not deliver
 _DASK_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
@@ -136,13 +137,13 @@ def _until_stopped(service: Coroutine[Any, Any, None]) -> None:
 def _shorten_dask_logs() -> None:
     """Its warnings, a line each: a lost connection is no occasion for a traceback."""
 
-    def without_traceback(record: logging.LogRecord) -> bool:
-        record.exc_info = None
+    def shorten(record: logging.LogRecord) -> bool:
+        record.msg, record.args, record.exc_info = record.getMessage()[:_LONGEST_LOG_LINE], None, None
         return True
 
     logger = logging.getLogger("distributed")
     logger.setLevel(logging.WARNING)
     for handler in logger.handlers:
-        handler.addFilter(without_traceback)
+        handler.addFilter(shorten)
     logging.getLogger("distributed.worker.state_machine").setLevel(logging.ERROR)
     warnings.filterwarnings("ignore", "Couldn't detect a suitable IP")  # on a network with no way out

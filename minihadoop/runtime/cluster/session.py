@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -17,7 +18,6 @@ from minihadoop.runtime.cluster.connection import Connection, connected
 from minihadoop.runtime.cluster.launcher import DaskLauncher
 from minihadoop.runtime.cluster.sharing import describe_local
 from minihadoop.runtime.commit import Staging
-from minihadoop.runtime.history import remove_staging
 from minihadoop.runtime.recorder import Recorder
 from minihadoop.runtime.snapshot import Snapshot
 
@@ -52,14 +52,14 @@ class Session:
     def __init__(self, job: Submission, connection: Connection, servers: list[str]) -> None:
         self._job, self._connection, self._conf = job, connection, job.plan.conf
         self._servers = servers
-        self._staging = ""
+        self._folders: list[str] = []  # the URIs of those that the job makes and removes
 
     def launcher(self, recorder: Recorder, code: Snapshot, output: Staging | None) -> DaskLauncher:
         job, conf = self._job, self._conf
         # Each submitting machine counts its own jobs, so the id alone may be another's too.
         staging = resolve(conf[STAGING], conf).child(f"{recorder.folder.id}-{os.urandom(4).hex()}")
-        self._staging = staging.uri
-        recorder.save(recorder.record._replace(staging=[*recorder.record.staging, staging.uri]))
+        self._folders = [*recorder.record.staging, staging.uri]
+        recorder.save(recorder.record._replace(staging=self._folders))
         try:
             staging.fs.mkdirs(staging.parent.path)
             staging.fs.mkdirs(staging.path, 0o700)
@@ -85,8 +85,15 @@ class Session:
         return DaskLauncher(self._connection, packed, recorder.folder, conf)
 
     def clear_up(self) -> None:
-        if self._staging:
-            remove_staging(self._staging, self._conf["mapreduce.job.id"], self._conf)
+        if not self._folders:
+            return
+        staging = resolve(self._folders[-1], self._conf)
+        try:
+            staging.fs.delete(staging.path, recursive=True)
+        except ConnectionError:
+            warn(f"Once the head is back, clear up with: minihadoop fs -rm -r -f {shlex.join(self._folders)}")
+        except OSError:
+            pass  # it could not be made either
 
     def _reaches(self, uri: str) -> bool:
         """Whether the workers use that server anyway."""
