@@ -37,9 +37,18 @@ class Column(NamedTuple):
     kind: Kind
 
 
-def deal(cells: Cells, width: int) -> list[Cells]:
-    """From the cells of whole rows, one row after another, to columns."""
-    return [cells[place::width] for place in range(width)]
+class Rows(NamedTuple):
+    """A batch as a server sent it, not yet taken apart: row after row, with SEPARATOR after each cell."""
+
+    text: bytes
+    width: int
+
+    def columns(self) -> list[Cells]:
+        cells = self.text.split(SEPARATOR)
+        return [cells[place : -1 : self.width] for place in range(self.width)]
+
+
+Batch = list[Cells] | Rows
 
 
 def match_name(name: str, names: Sequence[str]) -> str | None:

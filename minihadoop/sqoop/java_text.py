@@ -19,7 +19,7 @@ from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Kind
 _BOOLEANS = {b"0": b"false", b"f": b"false", b"1": b"true", b"t": b"true"}
 _ZERO_DATE = b"0000-00-00"  # MySQL's, which Sqoop turns into NULL
 _TIMESTAMP = re.compile(rb"(\d{4,}-\d\d-\d\d \d\d:\d\d:\d\d)(?:\.(\d+))?([+-][\d:]+)?")
-_WHOLE_SECONDS, _TENTHS = len("2013-07-25 00:00:00"), len("2013-07-25 00:00:00.0")
+WHOLE_SECONDS, _TENTHS = len("2013-07-25 00:00:00"), len("2013-07-25 00:00:00.0")
 _ORDINARY_TIMESTAMPS = re.compile(
     rb"(?:[12]\d\d\d-..-.. ..:..:..(?:\.\d+|)%s|%s)*" % (SEPARATOR, NULL + SEPARATOR)
 )
@@ -102,7 +102,7 @@ def _timestamps(cells: Cells) -> Cells:
     if not _ORDINARY_TIMESTAMPS.fullmatch(SEPARATOR.join(cells) + SEPARATOR):
         return _each(_timestamp)(cells)
     return [
-        cell + b".0" if len(cell) == _WHOLE_SECONDS else cell[:_TENTHS] + cell[_TENTHS:].rstrip(b"0")
+        cell + b".0" if len(cell) == WHOLE_SECONDS else cell[:_TENTHS] + cell[_TENTHS:].rstrip(b"0")
         for cell in cells
     ]
 

@@ -5,22 +5,32 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Column
+from minihadoop.sqoop.columns import NULL, SEPARATOR, Batch, Cells, Column, Rows
 from minihadoop.sqoop.delimiters import BOM, QUOTE, Delimiters
 from minihadoop.sqoop.java_text import java_text
 
 _OPENS_QUOTE = re.compile(b'"([^"]*(?:""[^"]*)*)("?)')
+_WORTH_NUMPY = 1 << 21  # bytes; a smaller table is done before NumPy would have loaded
 
 
 class LineWriter:
     def __init__(self, columns: Sequence[Column], delimiters: Delimiters) -> None:
         self._kinds = [column.kind for column in columns]
         self._delimiters = delimiters
+        self._bytes_seen = 0
         self.quoted = 0  # values that we put in quotes of our own accord
         self.ambiguous = 0  # values that the user's enclosing and escaping do not protect
 
-    def lines(self, batch: Sequence[Cells]) -> list[bytes]:
+    def lines(self, batch: Batch) -> list[bytes]:
         """One for each row, without the line's delimiter."""
+        if isinstance(batch, Rows):
+            self._bytes_seen += len(batch.text)
+            if self._bytes_seen > _WORTH_NUMPY:
+                from minihadoop.sqoop.plain_rows import plain_lines
+
+                if lines := plain_lines(batch, self._kinds, self._delimiters):
+                    return lines
+            batch = batch.columns()
         protect = self._quote if self._delimiters.unprotected else self._escape_and_enclose
         fields = [
             protect(java_text(cells, kind), self._delimiters.null(kind))

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.sqoop.columns import Cells, Column, Kind, find_column, match_name
+from minihadoop.sqoop.columns import Batch, Column, Kind, find_column, match_name
 from minihadoop.sqoop.databases.base import Database, Statement, Table, column_named
 
 Condition = sa.ColumnElement[Any]
@@ -35,7 +35,7 @@ class TableSource:
         chosen: list[Condition] = [sa.literal_column(f"({self.where}\n)")] if self.where else []
         return sa.select(*what).select_from(self.table.clause()).where(*chosen, *conditions)
 
-    def read(self, database: Database, conditions: Sequence[Condition]) -> Iterator[list[Cells]]:
+    def read(self, database: Database, conditions: Sequence[Condition]) -> Iterator[Batch]:
         select = self.select([column_named(column.name) for column in self.columns], conditions)
         return database.read_table(select, self.columns)
 
@@ -74,7 +74,7 @@ class QuerySource:
         )
         return sa.select(*what).select_from(whole.subquery("t1")).where(*conditions)
 
-    def read(self, database: Database, conditions: Sequence[Condition]) -> Iterator[list[Cells]]:
+    def read(self, database: Database, conditions: Sequence[Condition]) -> Iterator[Batch]:
         if conditions and not self.inside:
             return database.read(database.compile(self.select([sa.text("*")], conditions)))
         return database.read(self.substituted(database, conditions))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sa
 
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.sqoop.columns import BATCH_BYTES, NULL, Cells, Column, match_name
+from minihadoop.sqoop.columns import BATCH_BYTES, NULL, Batch, Cells, Column, match_name
 from minihadoop.sqoop.jdbc import Address
 
 CONNECT_SECONDS = 10
@@ -94,7 +94,7 @@ class Database(ABC):
     def evaluate(self, sql: str) -> Result:
         """Run any statement, outside a transaction."""
 
-    def read_table(self, select: sa.Select[Any], columns: Sequence[Column]) -> Iterator[list[Cells]]:
+    def read_table(self, select: sa.Select[Any], columns: Sequence[Column]) -> Iterator[Batch]:
         """Like `read`, for a SELECT of plain columns, which a database may know a faster way to send."""
         return self.read(self.compile(select))
 

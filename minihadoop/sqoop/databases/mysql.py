@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from pymysql.constants import CLIENT, FIELD_TYPE
 
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Column, Kind, deal
+from minihadoop.sqoop.columns import NULL, SEPARATOR, Cells, Column, Kind, Rows
 from minihadoop.sqoop.databases.base import (
     CONNECT_SECONDS,
     Database,
@@ -158,7 +158,7 @@ class MySQL(Database):
 
         return fetch_batches(cursor, to_cells)
 
-    def read_table(self, select: sa.Select[Any], columns: Sequence[Column]) -> Iterator[list[Cells]]:
+    def read_table(self, select: sa.Select[Any], columns: Sequence[Column]) -> Iterator[Rows]:
         """The server joins each row's cells, which leaves PyMySQL one value a row to take apart."""
         cells = (
             _SPELLINGS.get(column.kind, "IFNULL({name}, {null})").format(
@@ -169,12 +169,12 @@ class MySQL(Database):
         row: sa.ColumnClause[Any] = sa.literal_column(f"CONCAT_WS({_binary(SEPARATOR)}, {', '.join(cells)})")
         for rows in single_values(self._run(*self.compile(select.with_only_columns(row)))):
             # What the server cannot fit in a packet becomes NULL, and CONCAT_WS leaves out a NULL.
-            flat = [] if None in rows else SEPARATOR.join(rows).split(SEPARATOR)
-            if len(flat) != len(rows) * len(columns):
+            text = b"" if None in rows else SEPARATOR.join(rows) + SEPARATOR
+            if text.count(SEPARATOR) != len(rows) * len(columns):
                 raise MinihadoopError(
                     "A row is larger than the server's max_allowed_packet, or holds text that is not valid."
                 )
-            yield deal(flat, len(columns))
+            yield Rows(text, len(columns))
 
     def evaluate(self, sql: str) -> Result:
         self.driver.autocommit(True)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import selectors
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import psycopg
 import sqlalchemy as sa
 
 from minihadoop.core.errors import MinihadoopError
-from minihadoop.sqoop.columns import BATCH_BYTES, NULL, SEPARATOR, Cells, Column, Kind, deal
+from minihadoop.sqoop.columns import BATCH_BYTES, NULL, SEPARATOR, Cells, Column, Kind, Rows
 from minihadoop.sqoop.databases.base import CONNECT_SECONDS, WIDEST_PRINTED, Database, Result, Statement
 
 _KINDS = {
@@ -111,10 +111,15 @@ class PostgreSQL(Database):
         return Result([each.name for each in columns], widths, rows, cursor.rowcount)
 
     def read(self, statement: Statement) -> Iterator[list[Cells]]:
+        return map(Rows.columns, self._copy(statement))
+
+    def read_table(self, select: sa.Select[Any], columns: Sequence[Column]) -> Iterator[Rows]:
+        return self._copy(self.compile(select))
+
+    def _copy(self, statement: Statement) -> Iterator[Rows]:
         # COPY takes no parameters, so psycopg binds them on this side.
         command = psycopg.ClientCursor(self.driver).mogrify(_COPY.format(statement.sql), statement.values)
-        for lines in _copy_out(self.driver.pgconn, command.encode()):
-            yield _columns(lines)
+        return map(_rows, _copy_out(self.driver.pgconn, command.encode()))
 
 
 def _copy_out(link: Any, command: bytes) -> Iterator[bytes]:
@@ -154,7 +159,7 @@ def _copy_out(link: Any, command: bytes) -> Iterator[bytes]:
         yield bytes(lines)
 
 
-def _columns(lines: bytes) -> list[Cells]:
+def _rows(lines: bytes) -> Rows:
     text = lines.translate(_COPY_MARKS)
     if b"\\" in text:
         text = text.replace(b"\\\\", _BACKSLASH)
@@ -162,6 +167,4 @@ def _columns(lines: bytes) -> list[Cells]:
             if b"\\" in text:
                 text = text.replace(b"\\" + letter, meaning)
         text = text.replace(_BACKSLASH, b"\\")
-    cells = text.split(SEPARATOR)
-    cells.pop()
-    return deal(cells, lines.count(b"\t", 0, lines.index(b"\n")) + 1)
+    return Rows(text, lines.count(b"\t", 0, lines.index(b"\n")) + 1)
