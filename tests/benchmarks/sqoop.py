@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from tests.benchmarks.limits import PEAK
 from tests.sqoop.servers import PASSWORD, USER, mariadb_server, postgresql_server, sqlite_database
 from tests.support import BIN, need_program
 
@@ -27,14 +28,19 @@ FILL = {
 
 def timed(command, folder, **environment):
     """Seconds, the megabytes of the largest process, and what was written to stderr."""
-    with open(f"{folder}/out", "wb") as out, open(f"{folder}/err", "wb") as err:
+    with open(f"{folder}/out", "wb") as out:
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=out, stderr=err, env={**os.environ, **environment})
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        result = subprocess.run(
+            [sys.executable, "-c", PEAK, *command],
+            cwd=folder,
+            env={**os.environ, **environment},
+            stdout=out,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
         seconds = time.perf_counter() - start
-    said = Path(folder, "err").read_text()
-    assert process.returncode == 0, said
-    return seconds, usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10), said
+    assert result.returncode == 0, result.stderr
+    return seconds, int(Path(folder, "peak").read_text()), result.stderr
 
 
 def compare(name, database, rows, client, **environment):

@@ -18,7 +18,7 @@ _CLASSES = {"mysql": "MySQL", "postgresql": "PostgreSQL", "sqlite": "SQLite"}
 
 # For the logins that fail because a tutorial was written for another machine.
 _ADVICE = {
-    "Connection refused": "Is the server running? For a lab without one, see: sqoop help create-retail-db",
+    "Connection refused": "Is the server running? SQLite needs none: --connect jdbc:sqlite:FILE",
     "service not known|servname provided|failure in name resolution": "For this machine, write localhost.",
     r"using password: NO|no password supplied": "Give --password, -P or --password-file.",
     "^Access denied for user 'root'@'localhost'$": "Root has no password here: create another user.",
