@@ -7,7 +7,7 @@ import sys
 
 from minihadoop.core.config import COMMAND_LINE, Configuration, load_configuration
 from minihadoop.core.current import configured
-from minihadoop.core.errors import MinihadoopError, UsageError
+from minihadoop.core.errors import MinihadoopError, UsageError, warn
 from minihadoop.core.options import generic_options_help, is_generic_option, parse_generic_options, plain_dash
 from minihadoop.core.settings.cluster import BUNDLE
 from minihadoop.core.tracebacks import explain
@@ -97,11 +97,14 @@ def _choose_module(folder: str, args: list[str], shown: str) -> tuple[str, list[
 def _call_main(path: str, folder: str, args: list[str], conf: Configuration) -> int:
     # Tasks have a core each. NumPy's own threads would only compete with them, and rule out forking.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for word in args:
+        if _is_trace(word) or word.startswith("-D"):
+            warn(f"{word} goes to the job as an argument. To use it as an option, put it before {args[0]}.")
     sys.argv = [path, *args]
     sys.path += map(os.path.abspath, conf.get_list("tmpjars"))
     try:
         with configured(conf):
-            code = bundles.load_main(path, folder)(args)
+            code = bundles.call_main(path, folder, args)
     except (MinihadoopError, BrokenPipeError):
         raise
     except Exception as error:

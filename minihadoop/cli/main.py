@@ -9,13 +9,21 @@ from collections.abc import Callable
 from minihadoop.cli.commands import COMMANDS
 from minihadoop.core.errors import MinihadoopError, UsageError, describe, warn
 
+_INSTEAD = {
+    "distcp": "fs -cp copies between any two file systems, webhdfs:// included.",
+    "balancer": "The datanodes share one disk. fsck -repair restores missing replicas.",
+    "archive": "Many small files cost little here.",
+}
+
 
 def main(route: Callable[[list[str]], int] | None = None) -> None:
     if os.name == "nt":
         sys.exit("minihadoop needs Linux or macOS. On Windows, run `wsl --install` and install it there.")
-    for stream in (sys.stdout, sys.stderr):
-        if stream:  # names that are not UTF-8 are printed as the bytes they were
-            stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller; else the next file opened would take its place
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):  # names that are not UTF-8 are printed as the bytes they were
+        stream.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     try:
         code = (route or dispatch)(sys.argv[1:])
         sys.stdout.flush()
@@ -41,6 +49,8 @@ def dispatch(args: list[str]) -> int:
         return _run("overview", ["--help"] if name in ("help", "-help", "-h") or not args else args)
     if "." in name or name[:1].isupper():
         return _run("java_class", args)
+    if name in _INSTEAD:
+        raise UsageError(f"{name} is not supported. {_INSTEAD[name]}")
     from difflib import get_close_matches
 
     nearest = get_close_matches(name, COMMANDS, n=1)

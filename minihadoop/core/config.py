@@ -103,9 +103,18 @@ class Configuration(Mapping[str, str]):
 def as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, (list, tuple)):
+    if isinstance(value, (list, tuple)) and not any(map(_is_collection, value)):
         return ",".join(map(as_text, value))
+    if _is_collection(value):
+        raise ConfigurationError(
+            f"A setting is text, a number or a flat list, so it cannot hold this {type(value).__name__}. "
+            "Use json.dumps, or give it to the class: mapper=functools.partial(MyMapper, value)"
+        )
     return str(value)
+
+
+def _is_collection(value: object) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str)
 
 
 def configuration_folder() -> str:

@@ -54,6 +54,8 @@ def _read_xml(path: str, data: bytes) -> list[tuple[str, str]]:
         elif len(open_tags) == 2:
             if tag in fields or tag == "property":
                 raise refuse(f"a second <{tag}> in one <property>")
+            if tag != "value" and tag.lower() == "value":
+                raise refuse(f"expected <value>, but found <{tag}>")
             fields[tag] = ""
         open_tags.append(tag)
 

@@ -10,6 +10,10 @@ class MinihadoopError(Exception):
 
     exit_code = 1
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython and Jupyter show."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class UsageError(MinihadoopError):
     """The command line itself is wrong."""

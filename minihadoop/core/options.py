@@ -8,7 +8,7 @@ from typing import NamedTuple
 from minihadoop.core.config import COMMAND_LINE, Configuration, load_configuration
 from minihadoop.core.errors import UsageError
 
-_DASHES = "\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
+_DASHES = "\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}"
 
 
 class GenericOption(NamedTuple):

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any
 
-from minihadoop.core.errors import MinihadoopError, UsageError
+from minihadoop.core.errors import MinihadoopError, UsageError, warn
 from minihadoop.core.tracebacks import PACKAGE
+from minihadoop.job.checks import takes
+from minihadoop.job.description import Job
 from minihadoop.runtime.snapshot import module_files
 
 EXAMPLES = "examples"
@@ -100,20 +102,27 @@ def module_path(folder: str, name: str) -> str | None:
     return next(filter(os.path.isfile, candidates), None)
 
 
-def load_main(path: str, folder: str) -> Callable[[list[str]], object]:
-    """Import the module at `path`, with `folder` as the root of the modules that it may import."""
+def call_main(path: str, folder: str, args: list[str]) -> object:
+    """Run the module at `path`, with `folder` as the root of the modules that it may import."""
+    module = _load(path, folder)
+    if Job.started:  # a script that does its work at the top level
+        return None
+    if not callable(main := getattr(module, "main", None)):
+        raise MinihadoopError(f"{path} has no function main(args), which is what `jar` calls.")
+    code = main(args) if takes(main, 1) else main()  # which can read sys.argv
+    if Job.described and not Job.started:
+        warn(f"{path} made a Job but never ran it. Add .run() after Job(...).")
+    return code
+
+
+def _load(path: str, folder: str) -> ModuleType:
     # After the standard library, so that a student's own random.py or select.py breaks nothing of ours.
     installed = (place for place, each in enumerate(sys.path) if each.endswith("-packages"))
     sys.path.insert(next(installed, len(sys.path)), folder)
     name = os.path.relpath(path, folder).removesuffix(".py").removesuffix("/__init__")
     if "/" in name or path.endswith("/__init__.py"):
-        module = import_module(name.replace("/", "."))
-    else:
-        module = _load_file(name, path)
-    main: Callable[[list[str]], object] | None = getattr(module, "main", None)
-    if not callable(main):
-        raise MinihadoopError(f"{path} has no function main(args), which is what `jar` calls.")
-    return main
+        return import_module(name.replace("/", "."))
+    return _load_file(name, path)
 
 
 def _load_file(name: str, path: str) -> ModuleType:

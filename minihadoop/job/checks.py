@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from types import FunctionType
 from typing import Any, TypeVar
 
 from minihadoop.core.config import Configuration
@@ -12,6 +13,14 @@ from minihadoop.mapreduce.api import Mapper
 
 T = TypeVar("T")
 _YIELDS = 0x20 | 0x80 | 0x200  # the code flags of generators and coroutines
+_TAKES_ANY = 0x04  # that of *args
+_MAIN_METHODS = ("map", "mapper", "reduce", "reducer", "combine", "combiner")
+_MISNAMED = {  # as in Hadoop's old API, mrjob and unittest
+    "map": _MAIN_METHODS,
+    "reduce": _MAIN_METHODS,
+    "setup": ("setup", "set_up", "configure", "mapper_init", "reducer_init"),
+    "cleanup": ("cleanup", "clean_up", "close", "teardown", "mapper_final", "reducer_final"),
+}
 
 
 def _each(remedy: str, *names: str) -> dict[str, str]:
@@ -69,17 +78,36 @@ def task_class(given: Callable[[], T] | None, base: type[T], role: str) -> Calla
         raise MinihadoopError(
             f"{role}= takes a subclass of minihadoop.{base.__name__}, and {shown} is not one."
         )
-    method = "map" if base is Mapper else "reduce"
-    for name in (method, "setup", "cleanup"):
-        if getattr(getattr(getattr(kind, name), "__code__", None), "co_flags", 0) & _YIELDS:
-            raise MinihadoopError(
-                f"{kind.__name__}.{name} must not yield or be async. Call context.write(key, value) instead."
-            )
-    if all(getattr(kind, name) is getattr(base, name) for name in (method, "run")):
-        for name in vars(kind):
-            if name.lower() in ("map", "mapper", "reduce", "reducer", "combine", "combiner"):
-                raise MinihadoopError(f"{kind.__name__}.{name} would never be called. Name it {method}.")
+    for name in ("map" if base is Mapper else "reduce", "setup", "cleanup"):
+        method = next(vars(each)[name] for each in kind.__mro__ if name in vars(each))
+        if method is not getattr(base, name):
+            _check_method(f"{kind.__name__}.{name}", method, getattr(base, name))
+        elif kind.run is base.run:  # type: ignore[attr-defined]
+            _refuse_misnamed(kind, name)
     return given
+
+
+def _check_method(name: str, method: Any, model: Any) -> None:
+    if isinstance(method, FunctionType) and method.__code__.co_flags & _YIELDS:
+        raise MinihadoopError(f"{name} must not yield or be async. Call context.write(key, value) instead.")
+    wanted = model.__code__.co_varnames[: model.__code__.co_argcount]
+    if not takes(method, len(wanted)):
+        raise MinihadoopError(f"{name} must have these {len(wanted)} parameters: {', '.join(wanted)}")
+
+
+def takes(given: Any, arguments: int) -> bool:
+    """False for a plain function that cannot take so many. `inspect` takes 10 ms to import."""
+    if not isinstance(given, FunctionType) or given.__code__.co_flags & _TAKES_ANY:
+        return True
+    return 0 <= given.__code__.co_argcount - arguments <= len(given.__defaults__ or ())
+
+
+def _refuse_misnamed(kind: type, proper: str) -> None:
+    methods = {name: each for name, each in vars(kind).items() if isinstance(each, FunctionType)}
+    called = {name for each in methods.values() for name in each.__code__.co_names}
+    for name in methods.keys() - called:
+        if name.lower() in _MISNAMED[proper]:
+            raise MinihadoopError(f"{kind.__name__}.{name} would never be called. Name it {proper}.")
 
 
 def function(given: T, role: str, parameters: str) -> T:

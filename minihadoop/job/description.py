@@ -50,6 +50,8 @@ class JobFailed(MinihadoopError):
 
 
 class Job:
+    described = started = 0  # how many, in this process
+
     def __init__(
         self,
         *,
@@ -75,10 +77,15 @@ class Job:
         self.input_format, self.output_format = input_format, output_format
         self.files = _listed(files)
         self.conf = _settings(conf or {}, reducers)
+        Job.described += 1
 
     def run(self) -> JobResult:
         """Run the job and wait for it."""
-        record = submit(self.checked())
+        Job.started += 1
+        try:
+            record = submit(self.checked())
+        except MinihadoopError as error:
+            raise error.with_traceback(None) from None  # under plain Python, our frames would bury it
         result = JobResult(record.id, record.counters, record.output)
         if record.state != SUCCEEDED:
             how = "failed" if record.state == FAILED else "was killed"

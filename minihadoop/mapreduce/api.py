@@ -25,16 +25,17 @@ class Mapper:
     def run(self, chunks: Iterable[Chunk], context: Context) -> None:
         """Feed one split to `map`. Override it to work on whole chunks."""
         self.setup(context)
-        map_record = self.map
+        map_record, returned = self.map, None
         for keys, values in chunks:
             context.unread = iter(values)
             for key, value in zip(keys, context.unread, strict=False):
                 try:
-                    map_record(key, value, context)
+                    returned = map_record(key, value, context)
                 except (Exception, SystemExit):
                     context.blame(key, value)
                     raise
         self.cleanup(context)
+        context.refuse_returned("map", returned)
 
 
 class Reducer:
@@ -53,14 +54,15 @@ class Reducer:
     def run(self, records: Records, context: Context) -> None:
         """Feed one partition to `reduce`. Override it to work on whole batches."""
         self.setup(context)
-        reduce_group = self.reduce
+        reduce_group, returned = self.reduce, None
         for key, values in records.groups():
             try:
-                reduce_group(key, values, context)
+                returned = reduce_group(key, values, context)
             except (Exception, SystemExit):
                 context.blame(key)
                 raise
         self.cleanup(context)
+        context.refuse_returned("reduce", returned)
 
 
 class IdentityMapper(Mapper):

@@ -11,6 +11,7 @@ from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.mapreduce.counters import FRAMEWORK, Counter, Counters
 from minihadoop.mapreduce.records import Records
+from minihadoop.mapreduce.shuffle.keys import show
 from minihadoop.mapreduce.writer import OutputWriter, Sink, Writer
 
 T = TypeVar("T")
@@ -105,7 +106,16 @@ class Context(Writer):
         return self.task.open_output(name, format)
 
     def blame(self, *record: Any) -> None:
-        self.task.blamed = self.task.blamed or record
+        if not self._error:  # which comes of a whole batch, and not of the record in hand
+            self.task.blamed = self.task.blamed or record
+
+    def refuse_returned(self, method: str, returned: Any) -> None:
+        """Catch the job that returns its records instead of writing them."""
+        wrote = any(writer.flushed or writer.pending for writer in (self, *self.task.named))
+        if not wrote and _is_something(returned):
+            raise MinihadoopError(
+                f"{method} returned {show(returned)} and wrote nothing. Call context.write(key, value)."
+            )
 
     def paced(self, batches: Iterable[T]) -> Iterator[T]:
         """Pass input batches through, flushing after each what was written for it."""
@@ -121,6 +131,13 @@ class Context(Writer):
         except Exception as error:
             self.fail(error)  # a reducer pulls its input, and so might swallow this
             raise
+
+
+def _is_something(returned: Any) -> bool:
+    """`return False` and `return []` are only ways to leave early."""
+    if isinstance(returned, int):
+        return returned is not True and returned != 0
+    return returned is not None and length_hint(returned, 1) > 0
 
 
 class OutputContext(Context, OutputWriter):

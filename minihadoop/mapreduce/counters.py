@@ -47,12 +47,14 @@ class Counter:
         self.value = 0
 
     def increment(self, amount: int = 1) -> None:
+        if type(amount) is not int and amount % 1:
+            raise TypeError(f"A counter takes whole numbers, not {amount}. Scale it: round(amount * 10**6)")
         self.value += amount
 
 
 class Group(dict[str, int]):
     def __missing__(self, name: str) -> int:
-        return self.get(_JAVA_NAMES.get(name, name), 0)
+        return self.get(_JAVA_NAMES.get(name, str(name)), 0)
 
 
 class Counters(dict[str, Group]):
@@ -62,7 +64,7 @@ class Counters(dict[str, Group]):
     """
 
     def __missing__(self, group: str) -> Group:
-        return self.get(_JAVA_GROUPS.get(group.rpartition(".")[2], group), Group())
+        return self.get(_JAVA_GROUPS.get(str(group).rpartition(".")[2], str(group)), Group())
 
     def increment(self, group: str, name: str, amount: int = 1) -> None:
         names = self.setdefault(group, Group())

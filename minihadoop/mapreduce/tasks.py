@@ -13,7 +13,6 @@ from minihadoop.mapreduce.outputs import TaskFiles
 from minihadoop.mapreduce.plan import MapTask, Plan, ReduceTask, TaskOutput, Workplace
 from minihadoop.mapreduce.records import Batch, Chunk, Records, shuffled_values
 from minihadoop.mapreduce.shuffle.buffer import Buffer, Sort
-from minihadoop.mapreduce.shuffle.keys import Ordering
 from minihadoop.mapreduce.shuffle.merge import fit_in_memory, merge
 from minihadoop.mapreduce.shuffle.runs import Run
 from minihadoop.mapreduce.shuffle.spiller import Spiller
@@ -68,7 +67,7 @@ def _map_for_reducers(
     with closing(Spiller(place.scratch, plan.ordering, plan.reducers, _budget(plan), state)) as spiller:
         if combiner := plan.combiner:
             combine = partial(_combine, plan, combiner, spiller, state, trace)
-            custom_order = plan.combines_partitions and plan.ordering != Ordering()
+            custom_order = plan.combines_partitions and any(plan.ordering)
             buffer = Buffer(_budget(plan), combine, custom_order=custom_order)
             _map(plan, task, Context(state, buffer.add), trace)
             buffer.drain()

@@ -50,7 +50,7 @@ class Trace:
             if rest:
                 yield keys, rest
         if not self.keys:  # what such a mapper writes comes later, in cleanup for instance
-            self._listen("later", context)
+            self._listen("the rest of the task", context)
 
     def records(self, records: Records, context: Context) -> Records:
         return _TracedRecords(self._groups(records, context)) if self.lines else records

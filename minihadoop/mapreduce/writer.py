@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from minihadoop.mapreduce.shuffle.packing import Repeated, dumps, loads
+from minihadoop.mapreduce.shuffle.packing import Repeated, dumps, is_plain_array, loads
 
 Sink = Callable[[Sequence[Any], Sequence[Any]], None]
 
@@ -120,6 +120,8 @@ def snapshot(value: Any) -> Any:
     elif isinstance(value, tuple) and not hasattr(value, "__dict__"):  # a named tuple
         if _IMMUTABLE.issuperset(map(type, value)):
             return value
+    elif is_plain_array(value):
+        return value.copy()
     else:
         from numbers import Number
 

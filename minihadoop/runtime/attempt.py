@@ -25,6 +25,7 @@ from minihadoop.runtime.side_files import side_folder, working_folder
 _TICK, _REPORT = 0.02, 0.2  # seconds
 _LARGE_PROCESS = (150 << 20) // (1 if sys.platform == "darwin" else 1024)  # in the units of ru_maxrss
 _ALLOCATIONS_PER_COLLECTION = 100_000  # at Python's 700 the collector keeps walking the buffers
+_VALUE_ITERATORS = ("itertools._grouper", "itertools.chain", "list_iterator")
 
 Watcher = Callable[[TaskState, Progress | None], None]
 
@@ -63,6 +64,8 @@ def task_settings(job_conf: Configuration, assignment: Assignment) -> Configurat
 
 def _failure(error: BaseException, state: TaskState) -> str:
     lines = [explain(error)]
+    if isinstance(error, TypeError) and any(name in str(error) for name in _VALUE_ITERATORS):
+        lines.append("A reducer's values are an iterator. For a list, use: values = list(values)")
     if state.input_file:
         lines.append(f"Input file: {state.input_file}")
     if len(state.blamed) == 2:

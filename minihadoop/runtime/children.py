@@ -15,6 +15,7 @@ from minihadoop.core.config import Configuration
 from minihadoop.mapreduce.plan import Plan
 from minihadoop.runtime import worker
 from minihadoop.runtime.launcher import Event, Outcome
+from minihadoop.runtime.randomness import SAME_HASHES
 from minihadoop.runtime.worker import Orders, Pipes
 
 _SPAWNED = "import sys; sys.path[:] = sys.argv[1:]; from minihadoop.runtime import worker; worker.main()"
@@ -112,7 +113,7 @@ def _spawn(orders: Orders, load_plan: Callable[[], Plan], theirs: Pipes) -> int:
         os.set_inheritable(descriptor, True)
     command = [sys.executable, "-c", _SPAWNED, *map(os.path.abspath, sys.path)]
     stdin = [(os.POSIX_SPAWN_DUP2, their_stdin, 0)]
-    pid = os.posix_spawn(sys.executable, command, os.environ, file_actions=stdin, setpgroup=0)
+    pid = os.posix_spawn(sys.executable, command, os.environ | SAME_HASHES, file_actions=stdin, setpgroup=0)
     os.close(their_stdin)
     _tell(our_end, message)
     os.close(our_end)

@@ -14,7 +14,18 @@ class OutputExists(MinihadoopError):
 
         shown = output.uri if output.is_local else output.shown  # whatever the default file system then is
         remedy = f"Remove it with: minihadoop fs -rm -r {shlex.quote(shown)}"
+        if not _is_safe_to_remove(output):
+            remedy = "It may not be a job's output. Are the arguments complete, and in the right order?"
         super().__init__(f"Output directory {output.uri} already exists. {remedy}")
+
+
+def _is_safe_to_remove(output: Path) -> bool:
+    """With the output left out of a command, the last argument is someone's input."""
+    if not output.status().is_dir:
+        return False
+    return output.child("_SUCCESS").exists() or all(
+        each.name.startswith(("part-", "_", ".")) for each in output.fs.listdir(output.path)
+    )
 
 
 def refuse_existing(output: Path) -> None:

@@ -20,6 +20,7 @@ from minihadoop.mapreduce.context import TaskState
 from minihadoop.mapreduce.plan import Plan
 from minihadoop.runtime.launcher import Event, Outcome, Progress
 from minihadoop.runtime.logs import trim_log
+from minihadoop.runtime.randomness import reseed_numpy
 from minihadoop.runtime.records import STREAMS
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -50,8 +51,6 @@ def main() -> NoReturn:
 def work(orders: Orders, load_plan: Callable[[], Plan], pipes: Pipes) -> NoReturn:
     _tie_to_master(pipes)
     sys.breakpointhook = _refuse_breakpoint
-    if "numpy.random" in sys.modules:  # `random` reseeds itself after a fork, and NumPy does not
-        sys.modules["numpy.random"].seed()
     log_limit = 0
 
     def watch(_: TaskState, progress: Progress | None) -> None:
@@ -65,7 +64,9 @@ def work(orders: Orders, load_plan: Callable[[], Plan], pipes: Pipes) -> NoRetur
     while True:
         _redirect_to_logs(os.path.join(orders.logs, orders.attempt))
         try:
-            plan = plan or load_plan()
+            if plan is None:
+                plan = load_plan()
+                reseed_numpy()
             log_limit = plan.conf.get_int("mapreduce.task.userlog.limit.kb") << 10
             if orders.may_stay and not freshness:
                 from minihadoop.runtime.reuse import Freshness

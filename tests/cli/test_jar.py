@@ -184,3 +184,37 @@ def test_trace_follows_the_first_records(mh):
     assert "  reduce('Hello', [1, 1]) -> ('Hello', 2)\n" in log
     assert "\nReducer 1\n" in log
     assert sorted(parts("out").splitlines()) == COUNTS.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("method", "words"),
+    [
+        ("return key, 1", "reduce returned (0, 1) and wrote nothing"),
+        ("context.write(key, len(values))", "values = list(values)"),
+        ("context.counter('a', 'b').increment(0.9)", "whole numbers, not 0.9"),
+    ],
+)
+def test_a_beginners_reducer_is_told_its_mistake(mh, method, words):
+    write_job(f"class R(Reducer):\n def reduce(self, key, values, context): {method}", "reducer=R")
+    assert words in mh("jar job.py -fs file:/// in out", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    "script",
+    ["{job}.run()", "def main(): {job}.run()", "def main(args): {job}.run()\nmain(sys.argv[1:])"],
+)
+def test_a_script_runs_its_job_once_however_it_starts(mh, script):
+    job = "Job(inputs=sys.argv[1], output=sys.argv[2])"
+    Path("job.py").write_text("import sys\nfrom minihadoop import Job\n" + script.format(job=job))
+    assert mh("jar job.py -fs file:/// in out").stderr.count("completed successfully") == 1
+
+
+def test_a_job_that_is_never_run_and_a_late_option_are_pointed_out(mh):
+    Path("job.py").write_text("from minihadoop import Job\ndef main(args): Job()")
+    said = mh("jar job.py in out --trace").stderr
+    assert "Add .run()" in said
+    assert "--trace goes to the job as an argument" in said
+
+
+def test_only_a_jobs_output_comes_with_advice_to_remove_it(mh):
+    assert "-rm" not in mh("jar examples wordcount -fs file:/// in in", code=1).stderr

@@ -1,5 +1,6 @@
 import os
 import shutil
+from functools import cmp_to_key
 from pathlib import Path
 
 import pytest
@@ -136,10 +137,23 @@ class Misnamed(Reducer):
         pass
 
 
+class Closes(Reducer):
+    def close(self, context):
+        pass
+
+
+class NoKey(Mapper):
+    def map(self, line, context):
+        pass
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
         ({"mapper": Yields}, "must not yield"),
+        ({"mapper": NoKey}, "these 4 parameters: self, key, value, context"),
+        ({"reducer": Closes}, "Name it cleanup"),
+        ({"conf": {"centres": [(1, 2), (3, 4)]}}, "json.dumps"),
         ({"reducer": Misnamed}, "Name it reduce"),
         ({"mapper": Readings()}, "takes the class itself"),
         ({"mapper": Listed}, "subclass of minihadoop.Mapper"),
@@ -155,3 +169,9 @@ def test_a_mistaken_description_is_refused_before_any_work(options, words):
     with pytest.raises(MinihadoopError, match=words):
         run_locally("a", **options)
     assert os.listdir() == ["in"]
+
+
+@pytest.mark.parametrize("lines", [3, 30_000])
+def test_a_comparator_serves_as_sort_key(lines):
+    backwards = cmp_to_key(lambda one, other: other - one)
+    assert run_locally("a\n" * lines, sort_key=backwards).endswith("4\ta\n2\ta\n0\ta\n")

@@ -1,6 +1,8 @@
 import gzip
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from minihadoop import Job, JobFailed, Mapper, Reducer
@@ -163,3 +165,23 @@ def test_values_arrive_in_input_order_though_larger_files_run_first():
     Path("b").write_text("2\n3\n4\n")
     Job(inputs=["a", "b"], output="out", mapper=Same, conf={**LOCAL, **TINY_BUFFER}).run()
     assert parts("out") == "1\n2\n3\n4\n"
+
+
+@pytest.mark.parametrize("format", ["text", "csv"])
+def test_a_numpy_array_is_written_whole(format):
+    numbers = np.arange(2000) / 7
+    written = run_locally("x", mapper=writing(("k", numbers)), output_format=format).splitlines()[-1]
+    assert re.split("[\t,]", written) == ["k", *map(str, numbers.tolist())]
+
+
+@pytest.mark.parametrize("last", [np.zeros(3), np.zeros(4), np.zeros(3, np.float32), [0]])
+def test_numpy_values_keep_their_contents_shapes_and_types(last):
+    class Counts(Mapper):
+        def map(self, offset, line, context):
+            array = np.zeros(3)
+            for _ in range(2):
+                array += 1
+                context.write("k", array)
+            context.write("k", last)
+
+    assert run_locally("x", mapper=Counts, reducer=Show) == f"'k'\t{[np.ones(3), np.full(3, 2.0), last]!a}\n"

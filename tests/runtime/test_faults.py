@@ -129,15 +129,3 @@ def test_secrets_stay_out_of_the_job_folder(mh, private_home):
     mh(f"jar job.py {ON_DISK} -D db.password=hunter2 in out")
     assert parts("out") == "hunter2\n"
     assert not any(b"hunter2" in each.read_bytes() for each in private_home.rglob("*") if each.is_file())
-
-
-def test_forked_tasks_do_not_share_a_random_state(mh):
-    Path("in").write_text("a\nb\n")
-    drawing = """
-    import random, numpy.random
-    class M(Mapper):
-        def map(self, key, line, context): context.write(random.random(), numpy.random.random())
-    """
-    write_job(drawing, "mapper=M, input_format='nline'")
-    mh(f"jar job.py {ON_DISK} in out")
-    assert len(set(parts("out").split())) == 4

@@ -12,7 +12,7 @@ from minihadoop.core.config import Configuration
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.mapreduce.formats.base import OutputFormat
 from minihadoop.mapreduce.formats.csv_layout import check_characters
-from minihadoop.mapreduce.formats.text_output import TextOutput, text_of
+from minihadoop.mapreduce.formats.text_output import TextOutput, is_array, text_of
 from minihadoop.mapreduce.shuffle.keys import show
 
 _PLAIN = {str, int, float, bool, type(None)}
@@ -62,7 +62,7 @@ class CsvOutput(OutputFormat):
 
     def _fields_of(self, item: Any, role: str) -> tuple[Any, ...]:
         if not isinstance(item, dict):
-            return () if item is None else tuple(item) if isinstance(item, (tuple, list)) else (item,)
+            return () if item is None else tuple(item) if _is_row(item) else (item,)
         if role not in self._dict_orders:
             named = [name for name in self._names if name in item]
             self._dict_orders[role] = dict.fromkeys(named if len(named) == len(item) else item)
@@ -83,9 +83,13 @@ class CsvOutput(OutputFormat):
         TextOutput("").write_batch(file, [line[:-2] for line in lines], [None] * len(lines))
 
 
+def _is_row(item: Any) -> bool:
+    return isinstance(item, (tuple, list)) or (is_array(item) and item.ndim == 1)
+
+
 def _names_of(item: Any, role: str) -> list[Any]:
     if isinstance(item, dict) or hasattr(item, "_fields"):
         return list(getattr(item, "_fields", item))
-    if isinstance(item, (tuple, list)):
+    if _is_row(item):
         return [f"{role}{place + 1}" for place in range(len(item))]
     return [] if item is None else [role]

@@ -50,7 +50,14 @@ def text_of(item: Any, separator: str = "\t") -> str:
         return separator.join([each if type(each) is str else text_of(each, separator) for each in item])
     if isinstance(item, (bytes, bytearray)):
         return item.decode("utf-8", "surrogateescape")
+    if is_array(item):
+        return text_of(item.__array__().tolist(), separator)
     return "" if item is None else str(item)  # inside a tuple: the fields after it keep their places
+
+
+def is_array(item: Any) -> bool:
+    """Of NumPy or pandas, whose `str` rounds, wraps and leaves items out."""
+    return hasattr(item, "__array__") and bool(getattr(item, "ndim", 0))
 
 
 def _fields(column: Sequence[Any], kinds: set[type], separator: str) -> list[Sequence[str]]:

@@ -21,7 +21,7 @@ class LargeSort:
         self.keys, self.values, self.count = unpack_column(keys, count), unpack_column(values, count), count
 
     def partitioned(self, ordering: Ordering, reducers: int) -> Iterator[tuple[int, Rows]]:
-        objects = [] if ordering == Ordering() else self.keys.take(np.arange(self.count))
+        objects = self.keys.take(np.arange(self.count)) if any(ordering) else []
         order, _ = (
             column_of(ordering.sortable(objects)) if ordering.sort_key or ordering.group_by else self.keys
         ).sort()

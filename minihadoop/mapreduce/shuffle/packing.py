@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import pickle
 import struct
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from operator import countOf, itemgetter
+from operator import attrgetter, countOf, itemgetter
 from typing import Any, cast
 
 from minihadoop.core.errors import MinihadoopError
@@ -18,6 +19,7 @@ NUMBERS = SMALL_INTEGERS, INTEGERS, FLOATS = b"B", b"q", b"d"  # as `struct` and
 _ERRORS = "surrogatepass"
 _MAX_FIELDS, _MAX_DEPTH = 16, 3  # of tuples that are taken apart
 _OBJECT_BYTES = 64
+_SMALL_ARRAY = 16 << 10  # bytes
 _UNPICKLED_GROWTH = 8  # an ample guess: a short tuple takes 10 bytes pickled and 80 in a list
 
 loads = pickle.loads
@@ -31,7 +33,7 @@ def pack(items: Sequence[Any], *, keys: bool = False, depth: int = 0) -> bytes:
     """A value comes back with its exact type. A key that is a subclass of str may come back as a str."""
     if fields := fields_of(items, depth):
         return join_fields([pack(field, keys=keys, depth=depth + 1) for field in fields])
-    return pack_plain(items, keys=keys) or dumps(items) + PICKLED
+    return pack_plain(items, keys=keys) or dumps(_Stacked.of(items) or items) + PICKLED
 
 
 def pack_plain(items: Sequence[Any], *, keys: bool = False) -> bytes | None:
@@ -43,6 +45,33 @@ def pack_plain(items: Sequence[Any], *, keys: bool = False) -> bytes | None:
         with suppress(TypeError, ValueError, struct.error):
             return _PACKERS[kind](items)
     return None
+
+
+class _Stacked:
+    """Small NumPy arrays of one shape. Pickling them as one is ten times as fast."""
+
+    def __init__(self, arrays: Sequence[Any]) -> None:
+        self._arrays = arrays
+
+    @classmethod
+    def of(cls, items: Sequence[Any]) -> _Stacked | None:
+        if not (is_plain_array(first := items[0]) and first.ndim and 16 <= first.nbytes <= _SMALL_ARRAY):
+            return None
+        if countOf(map(type, items), type(first)) < len(items):
+            return None
+        layout = attrgetter("shape", "dtype")
+        return cls(items) if countOf(map(layout, items), layout(first)) == len(items) else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unstack, (sys.modules["numpy"].array(self._arrays, self._arrays[0].dtype),)
+
+
+def _unstack(stacked: Any) -> list[Any]:
+    return [row.copy() for row in stacked]  # a view would keep all the others in memory
+
+
+def is_plain_array(value: Any) -> bool:
+    return type(value) is getattr(sys.modules.get("numpy"), "ndarray", None) and not value.dtype.hasobject
 
 
 def fields_of(items: Sequence[Any], depth: int) -> list[list[Any]]:

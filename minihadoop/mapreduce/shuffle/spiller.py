@@ -11,7 +11,7 @@ from minihadoop.mapreduce.shuffle.runs import Run, SpillFile
 class Spiller:
     def __init__(self, path: str, ordering: Ordering, reducers: int, budget: int, task: TaskState) -> None:
         self._ordering, self._reducers, self._task = ordering, reducers, task
-        self._buffer = Buffer(budget, self._spill, custom_order=ordering != Ordering())
+        self._buffer = Buffer(budget, self._spill, custom_order=any(ordering))
         self._spills = SpillFile(path)
         self._runs: dict[int, list[Run]] = {}
         self.add = self._buffer.add

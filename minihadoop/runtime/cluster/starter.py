@@ -22,6 +22,7 @@ from minihadoop.runtime.cluster.messages import Order
 from minihadoop.runtime.cluster.parcel import unpack
 from minihadoop.runtime.cluster.task import run_task
 from minihadoop.runtime.launcher import Event, Outcome
+from minihadoop.runtime.randomness import SAME_HASHES
 from minihadoop.runtime.worker import Orders
 
 _MAIN = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import main; main()"
@@ -50,7 +51,7 @@ class Starter:
             self._process = subprocess.Popen(
                 [sys.executable, "-c", _MAIN, *map(os.path.abspath, sys.path)],
                 stdin=theirs.fileno(),  # which an attempt replaces, and so does not keep open
-                env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                env={**os.environ, **SAME_HASHES, "OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,
             )
         self._connection = Connection(ours.detach())
