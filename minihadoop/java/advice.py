@@ -50,6 +50,10 @@ _MISTAKES = {
     r"java\.lang\.OutOfMemoryError": (
         "Tasks share the program's JVM. Give it more memory with: export HADOOP_HEAPSIZE_MAX=8g"
     ),
+    r"UnsupportedOperationException: getSubject is": (
+        "These Hadoop jars are too old for this JDK. Point JAVA_HOME at a JDK 17 or 21, or use the jars "
+        "of pyspark 4.2 or later."
+    ),
     r"\(wrong name: (\S+?)\)": (
         r"A class in a package must be at \1.class. `javac -d .` makes the folders of its package."
     ),

@@ -51,7 +51,7 @@ def _from_pyspark() -> list[str]:
     present = {_artifact(jar): jar for jar in glob(f"{escape(folder)}/*.jar")}
     if "hadoop-client-api" not in present:
         raise MinihadoopError(
-            f"{folder} has no hadoop-client-api jar. Install pyspark 4 or later, or set {_SETTING}."
+            f"{folder} has no hadoop-client-api jar. Install pyspark 4.2 or later, or set {_SETTING}."
         )
     return [present[name] for name in _WANTED.split() if name in present]
 
