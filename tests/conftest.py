@@ -1,10 +1,14 @@
 """Every test gets a private home and working folder, and can run the real command."""
 
 import os
+import signal
 
 import pytest
 
 from tests.support import BIN, Command
+
+# A shell starts background commands with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

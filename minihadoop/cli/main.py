@@ -9,12 +9,6 @@ from collections.abc import Callable
 from minihadoop.cli.commands import COMMANDS
 from minihadoop.core.errors import MinihadoopError, UsageError, describe, warn
 
-_INSTEAD = {
-    "distcp": "fs -cp copies between any two file systems, webhdfs:// included.",
-    "balancer": "The datanodes share one disk. fsck -repair restores missing replicas.",
-    "archive": "Many small files cost little here.",
-}
-
 
 def main(route: Callable[[list[str]], int] | None = None) -> None:
     if os.name == "nt":
@@ -45,17 +39,13 @@ def dispatch(args: list[str]) -> int:
         return _run(COMMANDS[name].module, args[1:])
     if name in ("--version", "-version"):
         return _run("version", [])
-    if name.startswith("-") or name == "help":
-        return _run("overview", ["--help"] if name in ("help", "-help", "-h") or not args else args)
+    if name.startswith("--") or name in ("help", "-help", "-h"):
+        return _run("overview", args if args and name.startswith("--") else ["--help"])
     if "." in name or name[:1].isupper():
         return _run("java_class", args)
-    if name in _INSTEAD:
-        raise UsageError(f"{name} is not supported. {_INSTEAD[name]}")
-    from difflib import get_close_matches
+    from minihadoop.cli.unknown import unknown_command
 
-    nearest = get_close_matches(name, COMMANDS, n=1)
-    hint = f"Did you mean {nearest[0]}?" if nearest else "See: minihadoop --help"
-    raise UsageError(f"{name}: Unknown command. {hint}")
+    raise unknown_command(name)
 
 
 def _apply_config_option(args: list[str]) -> list[str]:

@@ -66,6 +66,14 @@ def refuse_settings(conf: Configuration, remedies: Mapping[str, str]) -> None:
             raise ConfigurationError(f"{name} ({conf.source(name)}) is not supported. {remedy}")
 
 
+def refuse_option_as_output(path: str) -> None:
+    """An option at the end of a command is the last argument, which most jobs take for the output."""
+    if path.startswith("-"):
+        raise MinihadoopError(
+            f"The output is {path}, which looks like an option. For that name, write ./{path}"
+        )
+
+
 def task_class(given: Callable[[], T] | None, base: type[T], role: str) -> Callable[[], T] | None:
     """A subclass of `base`, or a functools.partial that gives one its arguments."""
     if given is None:

@@ -98,6 +98,7 @@ class Job:
         compression_suffix(conf)
         output = None if self.output is None else resolve(os.fspath(self.output), conf)
         if output:
+            checks.refuse_option_as_output(os.fspath(self.output or ""))
             refuse_existing(output)
         inputs = self.inputs or [Input("")]
         plan = Plan(

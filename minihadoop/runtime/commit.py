@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 
 from minihadoop.core.errors import MinihadoopError
@@ -36,7 +37,7 @@ def refuse_existing(output: Path) -> None:
 class Staging:
     def __init__(self, output: Path, job_id: str) -> None:
         self.output = output
-        self.folder = output.parent.child(f".{job_id}")
+        self.folder = output.parent.child(f".{job_id}-{os.urandom(4).hex()}")  # cloned homes repeat ids
 
     def prepare(self) -> None:
         """Find out before any work whether the output can be written."""

@@ -16,6 +16,8 @@ from minihadoop.fs.resolve import resolve
 from minihadoop.mapreduce.context import TaskState
 from minihadoop.runtime.history import remove_tree
 
+_READ_AND_RUN = 0o500  # as on a cluster, where a machine's tasks share one copy
+
 
 class SideFile(NamedTuple):
     uri: str
@@ -85,7 +87,7 @@ def _copy(source: Path, target: str) -> None:
         return
     with source.fs.open(source.path) as reader, open(target, "wb") as writer:
         shutil.copyfileobj(reader, writer)
-    os.chmod(target, 0o700)  # as on a cluster, any side file can be run
+    os.chmod(target, _READ_AND_RUN)
 
 
 def _unpack(archive: str, target: str, shown: str) -> None:
@@ -100,7 +102,7 @@ def _unpack(archive: str, target: str, shown: str) -> None:
             shutil.unpack_archive(archive, target, "zip")
             for folder, _, names in os.walk(target):  # zip files lose their execute bits
                 for name in names:
-                    os.chmod(os.path.join(folder, name), 0o700)
+                    os.chmod(os.path.join(folder, name), _READ_AND_RUN)
     except shutil.ReadError:
         raise MinihadoopError(
             f"{shown} is not a zip, jar or tar archive. Give plain files with -files."

@@ -108,6 +108,7 @@ def test_a_bundle_lists_its_jobs(mh):
         ("empty.py a b", "has no function main(args)"),
         ("examples wordcount in out", "first run: minihadoop fs -put in"),
         ("examples wordcount -fs file:/// 'x*' out", "matches 0 files"),
+        ("examples wordcount -fs file:/// in in --trace", "looks like an option"),
         ("examples wordcount -fs file:/// . out", "Not a file: "),
         ("examples wordcount -fs file:/// in empty.py/out", "Cannot make"),
         ("examples wordcount -fs file:/// -files nothing in out", "File nothing does not exist"),
@@ -191,6 +192,7 @@ def test_trace_follows_the_first_records(mh):
     [
         ("return key, 1", "reduce returned (0, 1) and wrote nothing"),
         ("context.write(key, len(values))", "values = list(values)"),
+        ("context.write(key, values)", "write list(values)"),
         ("context.counter('a', 'b').increment(0.9)", "whole numbers, not 0.9"),
     ],
 )

@@ -154,5 +154,10 @@ def dumps(value: Any) -> bytes:
     try:
         data: bytes = cloudpickle.dumps(value)
     except (pickle.PicklingError, TypeError) as error:
-        raise MinihadoopError(f"What a job writes must be picklable: {error}.") from None
+        advice = (
+            " For an iterator, such as a reducer's values, write list(values)."
+            if hasattr(value, "__next__")
+            else ""
+        )
+        raise MinihadoopError(f"What a job writes must be picklable: {error}.{advice}") from None
     return data
