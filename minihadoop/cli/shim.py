@@ -13,8 +13,8 @@ def main() -> None:
 
 def _route(argv: list[str]) -> int:
     program, *args = argv
-    if program == "sqoop":
-        return entry.dispatch(["sqoop", *args])
+    if program.startswith("sqoop"):  # sqoop-import is sqoop import
+        return entry.dispatch([*program.split("-", 1), *args])
     options: list[str] = []
     while args[:1] in (["--config"], ["--loglevel"]):
         options = args[:2] if args[0] == "--config" else options

@@ -37,3 +37,7 @@ def random_lines(count=2_000_000, seed=1):
     table = np.random.default_rng(seed).integers(33, 127, (count, 100), np.uint8)
     table[:, -1] = ord("\n")
     return table.tobytes()
+
+
+def numbers(count=1_000_000):
+    return b"".join(b"%d\n" % number for number in range(1, count + 1))

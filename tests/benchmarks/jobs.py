@@ -24,6 +24,8 @@ BUNDLES = {
     "commonfriends": ["examples", "commonfriends"],
     "sort": [str(HERE / "python" / "sort.py")],
     "chain": [str(HERE / "python" / "chain.py")],
+    "tuples": [str(HERE / "python" / "hard.py"), "tuples"],
+    "collatz": [str(HERE / "python" / "hard.py"), "collatz"],
 }
 
 
@@ -32,7 +34,7 @@ class Work(NamedTuple):
     data: Callable[[], bytes]
     maps: int
     reducers: int
-    target: float
+    target: float = 2
 
 
 def two_lines():
@@ -50,6 +52,8 @@ WORKS = {
     "sort, 1 reducer": Work("sort", inputs.random_lines, 8, 1, 2),
     "10 chained small jobs": Work("chain", two_lines, 1, 1, 20),
     "`fs -ls`": Work("", two_lines, 0, 0, 15),
+    "tuple keys": Work("tuples", inputs.random_lines, 8, 1),
+    "arithmetic in the mapper": Work("collatz", inputs.numbers, 2, 1),
 }
 
 
@@ -92,7 +96,7 @@ def measure(work, hadoop, peer, rounds, matched):
     theirs, ours = [hadoop, "fs", "-ls", "input"], [MINIHADOOP, "fs", "-ls", "input"]
     if work.job:
         theirs = [hadoop, "jar", peer, *settings, *threads, work.job, "input", "theirs/out"]
-        ours = [MINIHADOOP, "jar", *BUNDLES[work.job], *settings, "input", "ours/out"]
+        ours = [MINIHADOOP, "jar", *settings, *BUNDLES[work.job], "input", "ours/out"]
     times = []
     for _ in range(rounds):
         shutil.rmtree("theirs", ignore_errors=True)

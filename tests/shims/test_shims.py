@@ -27,6 +27,7 @@ def test_the_commands_run_as_a_tutorial_types_them(hadoop_shell):
     assert sh("hadoop fs -cat out/part-r-00000").stdout == "a\t1\nb\t2\n"
     assert "SUCCEEDED" in sh("mapred --loglevel INFO job -list all").stdout
     assert not Path("out").exists()
+    assert "42" in sh("touch a.db; sqoop-eval --connect jdbc:sqlite:a.db --query 'SELECT 6 * 7'").stdout
 
 
 def test_local_mode_lasts_until_core_site_is_edited(hadoop_shell, mh):

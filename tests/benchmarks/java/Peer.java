@@ -16,7 +16,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
-/** The benchmark's jobs for Java Hadoop: Peer [generic options] wordcount|commonfriends|sort|chain IN OUT. */
+/** The benchmark's jobs for Java Hadoop: Peer [generic options] JOB IN OUT. */
 public class Peer extends Configured implements Tool {
   public static class Words extends Mapper<Object, Text, Text, IntWritable> {
     private final Text word = new Text();
@@ -86,6 +86,25 @@ public class Peer extends Configured implements Tool {
     }
   }
 
+  public static class Tuples extends Mapper<Object, Text, Text, IntWritable> {
+    @Override
+    protected void map(Object offset, Text line, Context context) throws IOException, InterruptedException {
+      String text = line.toString();
+      context.write(new Text(text.substring(0, 2) + "\t" + text.substring(2, 4)), new IntWritable(1));
+    }
+  }
+
+  public static class Collatz extends Mapper<Object, Text, Text, IntWritable> {
+    @Override
+    protected void map(Object offset, Text line, Context context) throws IOException, InterruptedException {
+      int steps = 0;
+      for (long number = Long.parseLong(line.toString()); number > 1; steps++) {
+        number = number % 2 == 1 ? 3 * number + 1 : number / 2;
+      }
+      context.write(new Text(String.valueOf(steps)), new IntWritable(1));
+    }
+  }
+
   private boolean runJob(String name, String input, String output) throws Exception {
     Job job = Job.getInstance(getConf(), name);
     job.setJarByClass(Peer.class);
@@ -99,8 +118,12 @@ public class Peer extends Configured implements Tool {
     } else if (name.equals("commonfriends")) {
       job.setMapperClass(Pairs.class);
       job.setReducerClass(Common.class);
-    } else {
+    } else if (name.equals("sort")) {
       job.setMapperClass(Cut.class);
+    } else {
+      job.setMapperClass(name.equals("tuples") ? Tuples.class : Collatz.class);
+      job.setReducerClass(Sum.class);
+      job.setOutputValueClass(IntWritable.class);
     }
     FileInputFormat.addInputPath(job, new Path(input));
     FileOutputFormat.setOutputPath(job, new Path(output));
