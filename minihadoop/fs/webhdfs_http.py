@@ -177,7 +177,8 @@ class Exchange:
 
 def _network_advice(origin: str, error: Exception) -> str:
     if isinstance(error, ssl.SSLCertVerificationError):
-        return f"Cannot trust {origin}: {error.verify_message}. For a private certificate, set {_CA_FILE}."
+        reason = error.verify_message.rstrip(".")
+        return f"Cannot trust {origin}: {reason}. For a private certificate, set {_CA_FILE}."
     if isinstance(error, ConnectionRefusedError):
         return f"Cannot reach {origin}: Connection refused. Is `minihadoop serve` or HDFS running there?"
     if isinstance(error, HTTPException) and origin.startswith("http:"):

@@ -9,44 +9,29 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
+from minihadoop.core.streams import SizedReader
 from minihadoop.fs.webhdfs_http import Exchange
-from minihadoop.fs.webhdfs_protocol import path_error
 
 READ_BUFFER = 64 * 1024
 _LONGEST_RANGE = 64 * 1024 * 1024
 _CHUNK = 1024 * 1024
 
 
-class RangeReader(io.RawIOBase):
+class RangeReader(SizedReader):
     """Asks for little after a seek, and for more the longer the reading goes on in order."""
 
     def __init__(self, path: str, size: int, fetch: Callable[[int, int], Exchange]) -> None:
-        self.name = path
-        self._size, self._fetch = size, fetch
-        self._position = self._run_start = self._range_end = 0
+        super().__init__(path, size)
+        self._fetch = fetch
+        self._run_start = self._range_end = 0
         self._range: Exchange | None = None
 
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        position = offset + (0, self._position, self._size)[whence]
-        if position < 0:
-            raise path_error(errno.EINVAL, self.name)
-        if position != self._position:
+        before = self._position
+        if super().seek(offset, whence) != before:
             self._drop_range()
-            self._position = self._run_start = position
-        return position
-
-    def readall(self) -> bytes:
-        data = bytearray(max(0, self._size - self._position))
-        rest = memoryview(data)
-        while rest:
-            rest = rest[self.readinto(rest) :]
-        return bytes(data)
+            self._run_start = self._position
+        return self._position
 
     def readinto(self, buffer: Any) -> int:
         view = memoryview(buffer).cast("B")

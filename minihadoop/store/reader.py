@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import errno
 import io
-import os
 from bisect import bisect_right
 from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from zlib import crc32
 
+from minihadoop.core.streams import SizedReader
 from minihadoop.store.blocks import CHUNK, Block, datanode_name, replica_path
 from minihadoop.store.errors import BlockMissingError
 from minihadoop.store.leases import Lease
@@ -21,15 +21,14 @@ if TYPE_CHECKING:
 _FEW_REPLICAS = 4
 
 
-class BlockReader(io.RawIOBase):
+class BlockReader(SizedReader):
     """The bytes of consecutive blocks."""
 
     def __init__(self, store: str, path: str, blocks: list[Block], live: Collection[int]) -> None:
-        self.name = path
+        start, end = (blocks[0].start, blocks[-1].start + blocks[-1].size) if blocks else (0, 0)
+        super().__init__(path, end, start)
         self._store, self._blocks, self._live = store, blocks, live
         self._starts = [block.start for block in blocks]
-        self._size = blocks[-1].start + blocks[-1].size if blocks else 0
-        self._position = blocks[0].start if blocks else 0
         self._replicas: dict[tuple[int, int], io.FileIO] = {}
         self.lease: Lease | None = None
         self._all_open = False
@@ -45,19 +44,6 @@ class BlockReader(io.RawIOBase):
             for node in block.datanodes:
                 with suppress(OSError):
                     self._replica(block, node)
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        position = offset + (0, self._position, self._size)[whence]
-        if position < 0:
-            raise OSError(errno.EINVAL, "Cannot seek to a negative offset", self.name)
-        self._position = position
-        return position
 
     def readinto(self, buffer: WriteableBuffer) -> int:
         target = memoryview(buffer).cast("B")
@@ -76,13 +62,6 @@ class BlockReader(io.RawIOBase):
             )
         self._position += count
         return count
-
-    def readall(self) -> bytes:
-        data = bytearray(max(self._size - self._position, 0))
-        rest = memoryview(data)
-        while rest:
-            rest = rest[self.readinto(rest) :]
-        return bytes(data)
 
     def close(self) -> None:
         self._close_replicas()
