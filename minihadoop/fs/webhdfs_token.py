@@ -6,6 +6,7 @@ import os
 from urllib.parse import urlsplit
 
 from minihadoop.core.config import COMMAND_LINE, Configuration
+from minihadoop.core.errors import ConfigurationError, describe
 from minihadoop.core.server_address import owner_token, running_server
 
 _TOKEN, _FILE, _SERVERS = "minihadoop.web.token", "minihadoop.web.token.file", "minihadoop.web.token.servers"
@@ -67,5 +68,8 @@ def _named_servers(conf: Configuration) -> set[str]:
 def _read(setting: str, conf: Configuration) -> str:
     if setting == _TOKEN:
         return conf[_TOKEN].strip()
-    with open(os.path.expanduser(conf[_FILE]), encoding="utf-8-sig") as file:
-        return file.read().strip()
+    try:
+        with open(os.path.expanduser(conf[_FILE]), encoding="utf-8-sig") as file:
+            return file.read().strip()
+    except (OSError, UnicodeError) as error:
+        raise ConfigurationError(f"{_FILE} is {conf[_FILE]}, which is unusable: {describe(error)}") from None

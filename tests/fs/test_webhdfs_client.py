@@ -26,6 +26,15 @@ def test_another_machines_token_comes_from_a_setting_or_a_file(mh, tmp_path):
         client(lab.uri, "-Dminihadoop.web.token=old").status("/")
 
 
+@pytest.mark.parametrize("file", ["absent", "utf16"])
+def test_a_job_names_the_setting_of_an_unusable_token_file(mh, file):
+    Path("utf16").write_text("token", encoding="utf-16")
+    with other_server(401) as (address, _):
+        options = ["-fs", f"webhdfs://{address}", f"-Dminihadoop.web.token.file={file}"]
+        result = mh("jar", "examples", "wordcount", *options, "in", "out", code=1)
+    assert result.stderr.startswith(f"minihadoop: minihadoop.web.token.file is {file}, which is unusable")
+
+
 def test_a_token_goes_to_no_server_but_its_own(mh):
     ours = start_server(mh)
     with other_server(401) as (stranger, asked):
