@@ -7,8 +7,9 @@ import pytest
 
 from tests.support import BIN, Command
 
-# A shell starts background commands with Ctrl-C ignored, and the commands under test would inherit that.
+# A shell's `&` ignores Ctrl-C and nohup ignores hang-ups. The commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)
