@@ -21,6 +21,7 @@ from minihadoop.core.config import Configuration
 from minihadoop.core.current import configured
 from minihadoop.core.errors import MinihadoopError
 from minihadoop.mapreduce.plan import Plan
+from minihadoop.runtime.randomness import is_unseeded
 from minihadoop.runtime.snapshot import SCRIPT, Snapshot
 
 _MARSHAL_VERSION = 2  # the last whose bytes do not depend on reference counts
@@ -78,6 +79,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(item, CodeType):  # cloudpickle would drop the file's name, which tracebacks need
             self.source_files.add(item.co_filename)
             return marshal.loads, (marshal.dumps(item, _MARSHAL_VERSION),)
+        if is_unseeded(item):
+            return type(item), ()
         name = item.__qualname__ if isinstance(item, (type, FunctionType)) else ""
         if name and item.__module__ == "__main__" and self._script.get(name) is item:
             return _from_script, (name,)

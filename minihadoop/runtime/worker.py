@@ -20,7 +20,7 @@ from minihadoop.mapreduce.context import TaskState
 from minihadoop.mapreduce.plan import Plan
 from minihadoop.runtime.launcher import Event, Outcome, Progress
 from minihadoop.runtime.logs import trim_log
-from minihadoop.runtime.randomness import reseed_numpy
+from minihadoop.runtime.randomness import reseed
 from minihadoop.runtime.records import STREAMS
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -66,7 +66,7 @@ def work(orders: Orders, load_plan: Callable[[], Plan], pipes: Pipes) -> NoRetur
         try:
             if plan is None:
                 plan = load_plan()
-                reseed_numpy()
+                reseed()
             log_limit = plan.conf.get_int("mapreduce.task.userlog.limit.kb") << 10
             if orders.may_stay and not freshness:
                 from minihadoop.runtime.reuse import Freshness
