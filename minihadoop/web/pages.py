@@ -7,7 +7,7 @@ import re
 import stat
 import time
 from http import HTTPStatus
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.exceptions import HTTPException
@@ -19,6 +19,7 @@ from minihadoop.core.server_address import running_server
 from minihadoop.fs.base import FileStatus
 from minihadoop.runtime.records import UnknownJob
 from minihadoop.store.sizes import human_size
+from minihadoop.web.parameters import Parameters
 
 NAVIGATION = {"Jobs": "/jobs", "Files": "/files/", "Datanodes": "/datanodes"}
 
@@ -76,6 +77,8 @@ def render(request: Request, template: str, status_code: int = 200, /, **values:
 
 
 def redirect(request: Request, path: str) -> Response:
+    if token := Parameters(request.scope).get("delegation"):  # a client without a cookie needs it again
+        path += "?" + urlencode({"delegation": token}, errors="surrogateescape")
     return RedirectResponse(request.scope["pages_root"] + path, 303)
 
 

@@ -42,3 +42,9 @@ def test_other_hosts_other_origins_and_dot_dot_are_refused(server):
     assert status(Origin="null") == status(Sec_Fetch_Site="same-site", Sec_Fetch_Dest="image") == 403
     for path in ("/webhdfs/v1/user/..", "/webhdfs/v1/user/%2e%2e", "/files/user%2F..", "/static/../app.py"):
         assert status(path) == 400
+
+
+def test_a_tutorials_address_leads_on_with_the_token(server):
+    for path, page in (("/jobtracker.jsp", "/jobs"), ("/explorer.html", "/files/")):
+        answer = server.get(path)
+        assert (answer.status_code, answer.url) == (200, f"{server.url}{page}?delegation={server.token}")
