@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -83,9 +84,15 @@ def test_twenty_jobs_at_once_share_the_slots(mh):
     assert max(int(parts(f"out{each}")) for each in range(20)) <= 3
 
 
-@pytest.mark.parametrize("fs", ["file:///", "hdfs://localhost"])
-def test_two_jobs_aimed_at_one_folder_never_mix(mh, fs):
+@pytest.mark.parametrize(
+    ("fs", "cloned"), [("file:///", False), ("hdfs://localhost", False), ("file:///", True)]
+)
+def test_two_jobs_aimed_at_one_folder_never_mix(mh, private_home, fs, cloned):
     Path("in").write_text("a\n")
+    homes = dict.fromkeys(("one", "two"), private_home)
+    if cloned:  # as on lab machines made from one image, whose next job ids are the same
+        mh(f"jar examples wordcount {ON_DISK} in first")
+        homes["two"] = shutil.copytree(private_home, private_home.with_name("clone"))
     racing = """
     class M(Mapper):
         def map(self, key, line, context):
@@ -94,13 +101,15 @@ def test_two_jobs_aimed_at_one_folder_never_mix(mh, fs):
             context.output(context.conf["me"]).write(line)
     """
     write_job(racing, "mapper=M, reducers=0")
-    options = f"-fs {fs} -jt localhost -D minihadoop.task.slots=2"
+    command = f"jar job.py -fs {fs} -jt localhost -D minihadoop.task.slots=2"
     jobs = {
-        me: mh.start(f"jar job.py {options} -D me={me} file://{os.getcwd()}/in o/out")
-        for me in ("one", "two")
+        me: mh.start(f"{command} -D me={me} file://{os.getcwd()}/in o/out", env={"MINIHADOOP_HOME": home})
+        for me, home in homes.items()
     }
     winner, loser = sorted(jobs, key=lambda me: jobs[me].wait(60))
-    assert "already exists" in jobs[loser].stderr.read()
+    log = jobs[loser].stderr.read()
+    assert "already exists" in log
+    assert "Status : FAILED" not in log + jobs[winner].stderr.read()  # no attempt met the other job's files
     listed = mh(f"fs -fs {fs} -ls -R -C o").stdout.split()
     assert listed == [
         "o/out",
