@@ -18,6 +18,7 @@ _CLASSES = {"mysql": "MySQL", "postgresql": "PostgreSQL", "sqlite": "SQLite"}
 
 # For the logins that fail because a tutorial was written for another machine.
 _ADVICE = {
+    "SQL is of wrong type": "An argument holds text that is not UTF-8.",  # SQLite on Python 3.10
     "Connection refused": "Is the server running? SQLite needs none: --connect jdbc:sqlite:FILE",
     "service not known|servname provided|failure in name resolution": "For this machine, write localhost.",
     r"using password: NO|no password supplied": "Give --password, -P or --password-file.",
