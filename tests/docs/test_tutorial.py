@@ -27,7 +27,7 @@ def follow(page, start):
     assert code == 0, max(logs.glob("*.log")).read_text()
     assert shown
     for log, text in shown.items():
-        printed = log.read_text()
+        printed = re.sub(r"(?m)^ +[~^]+\n", "", log.read_text())  # tracebacks underline from Python 3.11
         assert doctest.OutputChecker().check_output(f"...{text}...", printed, doctest.ELLIPSIS), printed
 
 
