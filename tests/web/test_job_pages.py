@@ -89,4 +89,4 @@ def test_unknown_jobs_tasks_and_logs_are_not_found(server):
     for path in (f"{job}/download/a%00.stdout", "job_1_" + "9" * 400):
         assert server.get(f"/jobs/{path}").status_code == 400
     moved = server.get(f"/cluster/app/application{job[3:]}", allow_redirects=False)
-    assert moved.headers["Location"] == f"/jobs/{job}"
+    assert moved.headers["Location"] == f"/jobs/{job}?delegation={server.token}"

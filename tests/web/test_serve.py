@@ -24,7 +24,8 @@ def test_background_is_idempotent_and_stop_ends_it(mh, background, private_home)
 
 def test_the_namenodes_ports_open_on_the_files(server):
     for host, front in [("localhost:9870", "/files/"), ("localhost:8088", "/jobs")]:
-        assert server.get("/", headers={"Host": host}, allow_redirects=False).headers["Location"] == front
+        moved = server.get("/", headers={"Host": host}, allow_redirects=False)
+        assert moved.headers["Location"] == f"{front}?delegation={server.token}"
 
 
 def test_ctrl_c_ends_it_quietly(mh):
