@@ -15,10 +15,10 @@ if TYPE_CHECKING:
     from minihadoop.sqoop.databases.base import Database
 
 _CLASSES = {"mysql": "MySQL", "postgresql": "PostgreSQL", "sqlite": "SQLite"}
+NOT_UTF8 = "an argument holds text that is not UTF-8."
 
 # For the logins that fail because a tutorial was written for another machine.
 _ADVICE = {
-    "SQL is of wrong type": "An argument holds text that is not UTF-8.",  # SQLite on Python 3.10
     "Connection refused": "Is the server running? SQLite needs none: --connect jdbc:sqlite:FILE",
     "service not known|servname provided|failure in name resolution": "For this machine, write localhost.",
     r"using password: NO|no password supplied": "Give --password, -P or --password-file.",
@@ -42,7 +42,7 @@ def connect(address: Address, create: bool = False) -> Iterator[Database]:
             doing = f"Error from {address}"
             yield database
     except UnicodeEncodeError:
-        raise MinihadoopError(f"{doing}: an argument holds text that is not UTF-8.") from None
+        raise MinihadoopError(f"{doing}: {NOT_UTF8}") from None
     except errors as error:
         raise MinihadoopError(f"{doing}: {_with_advice(database.explain(error))}") from None
 

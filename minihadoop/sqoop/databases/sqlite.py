@@ -10,6 +10,7 @@ from types import NoneType
 from typing import Any
 
 from minihadoop.sqoop.columns import NULL, Cells, Column, Kind
+from minihadoop.sqoop.databases import NOT_UTF8
 from minihadoop.sqoop.databases.base import (
     WIDEST_PRINTED,
     Database,
@@ -52,6 +53,10 @@ class SQLite(Database):
     def close(self) -> None:
         self.driver.rollback()  # or its lock lasts as long as some cursor does
         super().close()
+
+    def wording(self, error: BaseException) -> str:
+        """Python 3.10 blames the type of a statement that it cannot encode."""
+        return NOT_UTF8 if str(error).startswith("SQL is of wrong type") else str(error)
 
     def list_databases(self) -> list[str]:
         return [name for _, name, _ in self.driver.execute("PRAGMA database_list")]
